@@ -1,0 +1,1 @@
+"""Demonstrations: the file format and recording."""

@@ -1,0 +1,42 @@
+"""Batched environments. Importing this package registers `Roundabout-v0` with Gymnasium."""
+
+import pkgutil
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import gymnasium
+import numpy as np
+
+from inspiration.envs.base import BatchEnv
+from inspiration.errors import InputError
+
+gymnasium.register("Roundabout-v0", "inspiration.envs.roundabout.gym_env:RoundaboutEnv")
+
+# Environments with a batched implementation. The rest are stepped through Gymnasium.
+SIMULATORS = {
+    "Hopper-v5": "inspiration.envs.hopper:make",
+    "Roundabout-v0": "inspiration.envs.roundabout.simulator:Roundabout",
+}
+ADAPTER = "inspiration.envs.adapter:GymAdapter"
+RULE_EXPERTS = {"Roundabout-v0": "inspiration.envs.roundabout.expert:drive"}
+
+
+@dataclass(frozen=True)
+class EnvSpec:
+    """All that it takes to make an environment."""
+
+    id: str
+    kwargs: Mapping[str, Any] = field(default_factory=dict)
+    horizon: int | None = None  # None: the environment's own time limit
+
+    @property
+    def implementation(self) -> str:
+        return SIMULATORS.get(self.id.removeprefix(f"{__name__}:"), ADAPTER)
+
+    def make(self, size: int, seed: int | np.random.SeedSequence) -> BatchEnv:
+        build = pkgutil.resolve_name(self.implementation)
+        try:
+            return build(self, size, np.random.default_rng(seed))
+        except (gymnasium.error.Error, ImportError, TypeError) as error:
+            raise InputError(f"env {self.id!r}: {error}") from error

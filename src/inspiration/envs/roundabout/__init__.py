@@ -1,0 +1,1 @@
+"""Merging into a roundabout among aggressive and courteous drivers. See docs/tasks.md."""

@@ -1,0 +1,67 @@
+"""Writing files whole or not at all, and reading the project's own JSON."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from inspiration.errors import InputError, naming
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[IO[bytes]]:
+    """Open a file that replaces `path` only once it is complete."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        with draft.open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    with atomic(path) as file:
+        file.write(text.encode())
+
+
+def write_json(path: Path, value: Any) -> None:
+    write_text(path, json.dumps(value, indent=2) + "\n")
+
+
+def read_json(path: Path) -> Any:
+    with naming(path):
+        try:
+            return json.loads(path.read_bytes())
+        except ValueError as error:
+            raise InputError(f"not valid JSON: {error}") from error
+
+
+def read_versioned(path: Path, supported: int) -> dict[str, Any]:
+    """Read a JSON object that carries a `format_version`."""
+    content = read_json(path)
+    with naming(path):
+        check_version(
+            content.get("format_version") if isinstance(content, dict) else None, supported
+        )
+    return content
+
+
+def check_version(found: object, supported: int) -> None:
+    if found is None:
+        raise InputError("has no format_version, so Inspiration did not write it")
+    if found != supported:
+        raise InputError(
+            f"has format version {found}, and this release reads {supported}; upgrade Inspiration"
+        )
+
+
+def digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

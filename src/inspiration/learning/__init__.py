@@ -1,0 +1,1 @@
+"""Rollouts, returns, networks, learners and the classifier's rewards."""

@@ -1,0 +1,115 @@
+"""The classifier c, which tells the expert's state transitions from the agent's."""
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import softplus
+
+from inspiration.demos.format import Demonstrations
+from inspiration.learning.config import ClassifierConfig
+from inspiration.learning.networks import ActorCritic, linear, mlp, tensor
+from inspiration.learning.replay import Fitter, Replay
+from inspiration.learning.rollout import Transitions
+
+CHUNK = 65_536  # transitions scored at once
+
+
+class PairScale:
+    """Maps s → s′ to (s, s′ - s), each standardised by the demonstrations' statistics."""
+
+    def __init__(self, states: np.ndarray, next_states: np.ndarray) -> None:
+        pairs = np.concatenate([states, next_states - states], -1)
+        self.mean = pairs.mean(0, np.float64).astype(np.float32)
+        std = pairs.std(0, np.float64).astype(np.float32)
+        self.std = np.where(std > 1e-6, std, 1)  # a column that never varies keeps its own unit
+
+    def __call__(self, states: np.ndarray, next_states: np.ndarray) -> np.ndarray:
+        return (np.concatenate([states, next_states - states], -1) - self.mean) / self.std
+
+
+class ThirdHead(nn.Module):
+    """Feeds a head (φ(s), φ(s′) - φ(s)), where φ is the trunk of the policy and the value."""
+
+    mean: Tensor
+    std: Tensor
+
+    def __init__(self, agent: ActorCritic, scale: PairScale) -> None:
+        super().__init__()
+        self.agent = agent
+        self.register_buffer("mean", torch.tensor(scale.mean))
+        self.register_buffer("std", torch.tensor(scale.std))
+        # A step moves the features far less than they vary, so it is magnified to match.
+        state_std, step_std = np.split(scale.std, 2)
+        self.magnify = float(np.median(state_std / step_std))
+
+    def forward(self, pairs: Tensor) -> Tensor:
+        states, steps = (pairs * self.std + self.mean).chunk(2, 1)
+        before, after = self.agent.features(torch.cat([states, states + steps])).chunk(2)
+        return torch.cat([before, self.magnify * (after - before)], 1)
+
+
+class Classifier:
+    """With `shared` it is a third head on that network's trunk, and otherwise a network apart."""
+
+    saved = ("network", "fitter", "memory", "rng")
+
+    def __init__(
+        self,
+        demos: Demonstrations,
+        config: ClassifierConfig,
+        shared: ActorCritic | None,
+        device: torch.device,
+        rng: np.random.Generator,
+    ) -> None:
+        self.config, self.rng = config, rng
+        observations = demos.observations.astype(np.float32, copy=False)
+        starts = np.delete(np.arange(len(observations)), demos.last_rows)
+        states, next_states = observations[starts], observations[starts + 1]
+        self.scale = PairScale(states, next_states)
+        ended_by_task = [] if demos.terminated is None else demos.terminated.nonzero()[0]
+        endings = observations[demos.last_rows[ended_by_task]]
+        self.expert_terminates = len(endings) > 0
+        self._expert = self._with_endings(states, next_states, endings)
+
+        if shared is None:
+            body: list[nn.Module] = []
+            widths = [self._expert.shape[1], *config.hidden]
+        else:
+            body, widths = [ThirdHead(shared, self.scale)], [2 * shared.width, config.hidden[-1]]
+        self.network = nn.Sequential(*body, mlp(widths, nn.ReLU), linear(widths[-1], 1, 0.1))
+        self.network.to(device)
+        self.fitter = Fitter(self.network, config)
+        self.memory = Replay(config.memory)
+
+    @torch.no_grad()
+    def scores(self, states: np.ndarray, next_states: np.ndarray) -> np.ndarray:
+        """The probability that each transition [..., D] is the expert's."""
+        pairs = tensor(self.scale(states, next_states), self.network).flatten(0, -2)
+        logits = torch.cat([self.network(chunk) for chunk in pairs.split(CHUNK)])
+        # In single precision the sigmoid would round confident scores to ties.
+        return logits.cpu().double().sigmoid().numpy().reshape(states.shape[:-1])
+
+    def update(self, seen: Transitions) -> dict[str, float]:
+        endings = seen.next_states[seen.terminated & self.expert_terminates]
+        self.memory.add(self._with_endings(seen.states, seen.next_states, endings))
+        return self.fitter.catch_up(len(seen.states), "classifier_loss", self._loss)
+
+    def _with_endings(
+        self, states: np.ndarray, next_states: np.ndarray, endings: np.ndarray
+    ) -> np.ndarray:
+        """An ending counts as one more transition, from the final state to itself."""
+        return np.concatenate([self.scale(states, next_states), self.scale(endings, endings)])
+
+    def _loss(self) -> Tensor:
+        """Binary cross-entropy, and a penalty on the slope between the two classes."""
+        size, network = self.config.batch, self.network
+        expert = self._expert[self.rng.integers(len(self._expert), size=size)]
+        (agent,) = self.memory.sample(size, self.rng)
+        logits = network(tensor(np.concatenate([expert, agent]), network))
+        loss = softplus(-logits[:size]).mean() + softplus(logits[size:]).mean()
+        if not self.config.gradient_penalty:
+            return loss
+        mix = self.rng.random((size, 1), np.float32)
+        between = tensor(mix * expert + (1 - mix) * agent, network).requires_grad_()
+        (slope,) = torch.autograd.grad(network(between).sum(), between, create_graph=True)
+        return loss + self.config.gradient_penalty * slope.square().sum(1).mean()

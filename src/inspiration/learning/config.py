@@ -1,0 +1,118 @@
+"""Settings of the networks, the learners and the classifier. docs/configuration.md lists them."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    Field,
+    NonNegativeFloat,
+    PositiveFloat,
+    PositiveInt,
+    model_validator,
+)
+
+from inspiration.learning.learners import LEARNERS
+from inspiration.learning.rewards import REWARDS
+from inspiration.settings import Settings
+
+Widths = Annotated[tuple[Annotated[int, Field(gt=0, le=8192)], ...], Field(min_length=1)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Discount = Annotated[float, Field(gt=0, lt=1)]
+
+
+class NetworkConfig(Settings):
+    hidden: Widths = (64, 64)
+    # Only with a separate classifier: a shared trunk always carries all three heads.
+    separate_value: bool = True
+
+
+class LearnerConfig(Settings):
+    envs: Annotated[int, Field(gt=0, le=4096)] = 32
+    rollout: PositiveInt = 64  # steps in each environment between updates
+    gamma: Discount = 0.99
+    gae_lambda: Share = 0.95
+    lr: PositiveFloat = 1e-3  # Adam's, decayed linearly to zero
+
+
+class GradientConfig(LearnerConfig):
+    entropy: NonNegativeFloat = 0.01
+    value_weight: PositiveFloat = 0.5
+    max_grad_norm: PositiveFloat = 0.5
+
+
+class A2CConfig(GradientConfig):
+    envs: Annotated[int, Field(gt=0, le=4096)] = 16
+    rollout: PositiveInt = 16
+    gae_lambda: Share = 1.0  # the n-step return of Eq. 3
+
+
+class PPOConfig(GradientConfig):
+    epochs: PositiveInt = 4
+    batch: PositiveInt = 512
+    clip: PositiveFloat = 0.2
+
+
+class TRPOConfig(LearnerConfig):
+    """`lr`, `epochs` and `batch` fit the value function."""
+
+    envs: Annotated[int, Field(gt=0, le=4096)] = 16
+    rollout: PositiveInt = 256
+    gamma: Discount = 0.995
+    gae_lambda: Share = 0.97
+    epochs: PositiveInt = 5
+    batch: PositiveInt = 256
+    max_kl: PositiveFloat = 0.01
+    damping: PositiveFloat = 0.1
+    cg_steps: PositiveInt = 10
+
+
+class FitConfig(Settings):
+    """A network that is fitted to the agent's recent transitions."""
+
+    hidden: Widths = (64, 64)
+    lr: PositiveFloat = 1e-3
+    batch: PositiveInt = 256
+    every: PositiveInt = 256  # environment steps for each batch
+
+
+class ModelConfig(FitConfig):
+    """The one-step model of Eqs. 5–6."""
+
+    hidden: Widths = (128, 128)
+
+
+class ClassifierConfig(FitConfig):
+    gradient_penalty: NonNegativeFloat = 1.0
+    memory: PositiveInt = 40_000  # how many of the agent's latest transitions it learns from
+
+
+class AgentConfig(Settings):
+    """How the agent learns. Learner, reward and trunk are independent choices."""
+
+    learner: Annotated[str, AfterValidator(LEARNERS.check)] = "ppo"
+    reward: Annotated[str, AfterValidator(REWARDS.check)] = "basic"
+    trunk: Literal["shared", "separate"] = "separate"
+    network: NetworkConfig = NetworkConfig()
+    classifier: ClassifierConfig = ClassifierConfig()
+    model: ModelConfig = ModelConfig()
+    a2c: A2CConfig = A2CConfig()
+    ppo: PPOConfig = PPOConfig()
+    trpo: TRPOConfig = TRPOConfig()
+
+    @property
+    def learning(self) -> LearnerConfig:
+        """The chosen learner's settings."""
+        return getattr(self, self.learner)
+
+    @property
+    def separate_value(self) -> bool:
+        return self.network.separate_value and self.trunk == "separate"
+
+    @model_validator(mode="after")
+    def _keep_the_trust_region(self) -> Self:
+        if self.learner == "trpo" and not self.separate_value:
+            raise ValueError(
+                "learner trpo needs `trunk: separate` and `network.separate_value: true`, "
+                "because other losses would move the policy out of its trust region"
+            )
+        return self

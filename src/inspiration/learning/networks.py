@@ -1,0 +1,116 @@
+"""The agent's networks."""
+
+import itertools
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from inspiration.learning.distributions import Categorical, Gaussian
+
+
+def mlp(widths: Sequence[int], activation: type[nn.Module]) -> nn.Sequential:
+    """Linear layers from `widths[0]` inputs, each followed by the activation."""
+    layers: list[nn.Module] = []
+    for inputs, outputs in itertools.pairwise(widths):
+        layers += [linear(inputs, outputs, 2**0.5), activation()]
+    return nn.Sequential(*layers)
+
+
+def linear(inputs: int, outputs: int, gain: float) -> nn.Linear:
+    layer = nn.Linear(inputs, outputs)
+    nn.init.orthogonal_(layer.weight, gain)
+    nn.init.zeros_(layer.bias)
+    return layer
+
+
+def tensor(array: np.ndarray, like: nn.Module) -> Tensor:
+    """`array` on the device that holds `like`."""
+    return torch.as_tensor(array, device=next(like.parameters()).device)
+
+
+class Moments(nn.Module):
+    """The mean and standard deviation of all that it has been shown."""
+
+    count: Tensor
+    mean: Tensor
+    std: Tensor
+    variance: Tensor
+
+    def __init__(self, shape: tuple[int, ...], floor: float) -> None:
+        super().__init__()
+        self.floor = floor
+        self.register_buffer("count", torch.zeros((), dtype=torch.int64))
+        self.register_buffer("mean", torch.zeros(shape))
+        self.register_buffer("variance", torch.ones(shape))
+        self.register_buffer("std", torch.ones(shape))
+
+    def update(self, batch: Tensor) -> None:
+        self.count += len(batch)
+        weight = len(batch) / int(self.count)
+        mean = batch.mean(0)
+        shift, variance = mean - self.mean, (batch - mean).square().mean(0)
+        self.mean += weight * shift
+        self.variance.lerp_(variance + (1 - weight) * shift.square(), weight)
+        self.std = self.variance.sqrt().clamp(min=self.floor)
+
+    def forward(self, x: Tensor) -> Tensor:
+        return (x - self.mean) / self.std
+
+    def undo(self, x: Tensor) -> Tensor:
+        return x * self.std + self.mean
+
+
+class ActorCritic(nn.Module):
+    """A trunk φ with a policy head and a value head. The value can have a trunk of its own."""
+
+    def __init__(
+        self, inputs: int, outputs: int, discrete: bool, hidden: Sequence[int], separate_value: bool
+    ) -> None:
+        super().__init__()
+        self.architecture = {
+            "inputs": inputs,
+            "outputs": outputs,
+            "discrete": discrete,
+            "hidden": list(hidden),
+            "separate_value": separate_value,
+        }
+        self.width = hidden[-1]
+        self.state_moments = Moments((inputs,), floor=1e-4)
+        self.return_moments = Moments((), floor=1e-2)
+        self.trunk = mlp([inputs, *hidden], nn.Tanh)
+        self.policy_head = linear(self.width, outputs, 0.01)
+        self.distribution = Categorical() if discrete else Gaussian(outputs)
+        self.value_trunk = mlp([inputs, *hidden], nn.Tanh) if separate_value else None
+        self.value_head = linear(self.width, 1, 1.0)
+
+    def standardise(self, states: Tensor) -> Tensor:
+        return self.state_moments(states).clamp(-10, 10)
+
+    def features(self, states: Tensor) -> Tensor:
+        """φ(s)."""
+        return self.trunk(self.standardise(states))
+
+    def policy(self, states: Tensor) -> Tensor:
+        """The parameters of π(· | s), which `distribution` interprets."""
+        return self.distribution(self.policy_head(self.features(states)))
+
+    def value(self, states: Tensor) -> Tensor:
+        """V(s), in the standard units of `return_moments`."""
+        return self.value_head((self.value_trunk or self.trunk)(self.standardise(states)))[:, 0]
+
+    def forward(self, states: Tensor) -> tuple[Tensor, Tensor]:
+        """`policy` and `value`, with their common work done once."""
+        inputs = self.standardise(states)
+        features = self.trunk(inputs)
+        value_features = self.value_trunk(inputs) if self.value_trunk else features
+        return self.distribution(self.policy_head(features)), self.value_head(value_features)[:, 0]
+
+    @torch.inference_mode()
+    def choose(self, states: np.ndarray, rng: np.random.Generator | None = None) -> np.ndarray:
+        """Sample actions, or without `rng` take the likeliest."""
+        parameters = self.policy(tensor(states, self)).cpu().numpy()
+        if not np.isfinite(parameters).all():
+            raise FloatingPointError("the policy's output is NaN: training diverged, or a state is")
+        return self.distribution.choose(parameters, rng)

@@ -1,0 +1,65 @@
+"""Putting a run together from its configuration."""
+
+from enum import IntEnum
+
+import numpy as np
+import torch
+
+from inspiration.demos.format import Demonstrations
+from inspiration.envs.actions import ActionSet
+from inspiration.errors import InputError
+from inspiration.learning.learners import LEARNERS
+from inspiration.learning.networks import ActorCritic
+from inspiration.learning.policy import Policy
+from inspiration.learning.source import Parts
+from inspiration.learning.trainer import Trainer
+from inspiration.methods import METHODS
+from inspiration.runs.config import Device, RunConfig
+
+# Below this many weights, launching kernels and copying states take longer than the arithmetic.
+CUDA_PAYS_FROM = 500_000
+
+
+class Stream(IntEnum):
+    """A run's independent random streams."""
+
+    WEIGHTS, ENV, ACTING, LEARNER, SOURCE, CURVE, FINAL, DIAGNOSIS, EVAL = range(9)
+
+    def of(self, seed: int, *more: int) -> np.random.SeedSequence:
+        return np.random.SeedSequence(seed, spawn_key=(self, *more))
+
+    def rng(self, seed: int) -> np.random.Generator:
+        return np.random.default_rng(self.of(seed))
+
+
+def choose_device(device: Device, network: torch.nn.Module) -> torch.device:
+    if device == "cuda" and not torch.cuda.is_available():
+        raise InputError("device is cuda, but PyTorch finds no GPU; use auto or cpu")
+    pays = sum(weight.numel() for weight in network.parameters()) >= CUDA_PAYS_FROM
+    if device == "auto":
+        return torch.device("cuda" if pays and torch.cuda.is_available() else "cpu")
+    return torch.device(device)
+
+
+def compose(
+    config: RunConfig, actions: ActionSet, demos: Demonstrations | None, device: Device
+) -> Trainer:
+    seed = config.seed
+    env = config.env_spec.make(config.learning.envs, Stream.ENV.of(seed))
+    with torch.random.fork_rng(devices=[]):
+        torch.default_generator.manual_seed(int(Stream.WEIGHTS.rng(seed).integers(2**63)))
+        network = ActorCritic(
+            env.states.shape[1],
+            actions.size,
+            actions.discrete,
+            config.network.hidden,
+            config.separate_value,
+        )
+        chosen = choose_device(device, network)
+        policy = Policy(network.to(chosen), actions, config.env_spec)
+        parts = Parts(config, policy, demos, chosen, Stream.SOURCE.rng(seed))
+        source = METHODS.load(config.method).Source(parts)
+    learner = LEARNERS.load(config.learner).Learner(
+        network, config.learning, Stream.LEARNER.rng(seed)
+    )
+    return Trainer(env, policy, learner, source, Stream.ACTING.rng(seed), config.steps)

@@ -1,0 +1,75 @@
+"""Everything that defines a run, apart from its demonstrations."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    Field,
+    JsonValue,
+    NonNegativeInt,
+    PositiveInt,
+    field_validator,
+    model_validator,
+)
+
+from inspiration.envs import EnvSpec
+from inspiration.envs.actions import ActionSet
+from inspiration.errors import InputError
+from inspiration.learning.config import AgentConfig
+from inspiration.learning.rewards import REWARDS
+from inspiration.methods import METHODS
+from inspiration.settings import Settings
+
+Device = Literal["auto", "cpu", "cuda"]
+EpisodeCount = Annotated[int, Field(gt=0, le=100_000)]
+
+
+class EvalConfig(Settings):
+    """Evaluation plays the likeliest action, on episodes that training never sees."""
+
+    points: PositiveInt = 10  # on the curve, after the one at step 0
+    episodes: EpisodeCount = 5  # at each point but the last
+    final_episodes: EpisodeCount = 20
+
+
+class RunConfig(AgentConfig):
+    env: str
+    env_kwargs: dict[str, JsonValue] = Field(default_factory=dict)
+    horizon: PositiveInt | None = None
+    actions: str = "native"
+    method: Annotated[str, AfterValidator(METHODS.check)] = "inspiration"
+    n_demos: PositiveInt | None = None  # None: all of them
+    steps: PositiveInt = 600_000
+    seed: NonNegativeInt = 0
+    eval: EvalConfig = EvalConfig()
+    stop_at: float | None = None  # for experts: stop on reaching this return
+
+    @property
+    def env_spec(self) -> EnvSpec:
+        return EnvSpec(self.env, self.env_kwargs, self.horizon)
+
+    @field_validator("reward", mode="before")
+    @classmethod
+    def _not_a_control(cls, name: object) -> object:
+        if name in METHODS.names():
+            raise ValueError(f"{name!r} is a method, not a reward; give it as the method")
+        return name
+
+    @model_validator(mode="after")
+    def _possible(self) -> Self:
+        if self.steps < self.learning.envs:
+            raise ValueError(
+                f"steps is {self.steps}, less than one for each of {self.learner}.envs "
+                f"({self.learning.envs})"
+            )
+        if self.stop_at is not None and self.method != "true-reward":
+            raise ValueError("stop_at reads the task's reward, so only true-reward may use it")
+        return self
+
+    def check_actions(self, actions: ActionSet) -> None:
+        ranks = self.method == "inspiration" and REWARDS.load(self.reward).ALL_ACTIONS
+        if ranks and not actions.discrete:
+            raise InputError(
+                f"reward {self.reward} compares a finite set of actions, and {self.env}'s are "
+                "continuous; choose a set with --actions (kmeans:K, grid:K or a JSON file)"
+            )

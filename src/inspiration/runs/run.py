@@ -1,0 +1,117 @@
+"""Carrying a run to its end: the curve, checkpoints, and the files that it leaves."""
+
+import csv
+import io
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from inspiration.envs.episodes import play
+from inspiration.files import write_json, write_text
+from inspiration.learning import checkpoint, policy
+from inspiration.learning.trainer import Trainer
+from inspiration.runs.compose import Stream
+from inspiration.runs.config import RunConfig
+
+FORMAT_VERSION = 1
+RESULT, CURVE, CHECKPOINT = "result.json", "curve.csv", "checkpoint.pt"
+CHECKPOINT_SECONDS = 10.0
+
+# Called after each update with the steps taken and the curve so far.
+Watcher = Callable[[int, list[dict[str, float]]], None]
+
+
+class Run:
+    """Evaluation looks on from outside: no task return reaches an imitator's `trainer`."""
+
+    saved = ("trainer", "curve", "seconds")
+
+    def __init__(self, config: RunConfig, trainer: Trainer, out: Path) -> None:
+        self.config, self.trainer, self.out = config, trainer, out
+        self.curve: list[dict[str, float]] = []
+        self.seconds = 0.0
+
+    def finish(self, watch: Watcher | None = None) -> dict[str, Any]:
+        """Train from the last checkpoint, if there is one, and return the result."""
+        trainer = self.trainer
+        if (self.out / CHECKPOINT).exists():
+            checkpoint.load(self, self.out / CHECKPOINT)
+        saved_at = time.monotonic()
+        began = saved_at - self.seconds
+        while True:
+            final = self._add_point() if self._point_is_due() else None
+            self.seconds = time.monotonic() - began
+            if final is None and time.monotonic() - saved_at >= CHECKPOINT_SECONDS:
+                checkpoint.save(self, self.out / CHECKPOINT)
+                self._write_curve()
+                saved_at = time.monotonic()
+            if watch:
+                watch(trainer.steps, self.curve)
+            if final is not None:
+                return self._write_result(final, began)
+            trainer.iterate()
+
+    def _point_is_due(self) -> bool:
+        if not self.curve or self.trainer.finished:
+            return True
+        spacing = self.trainer.budget / self.config.eval.points
+        return self.trainer.steps // spacing > self.curve[-1]["env_steps"] // spacing
+
+    def _add_point(self) -> dict[str, float] | None:
+        """Extend the curve. Return the final evaluation if the run is over."""
+        config, steps = self.config, self.trainer.steps
+        final = None
+        if self.trainer.finished:
+            final = scores = self._evaluate(config.eval.final_episodes, Stream.FINAL)
+        else:
+            scores = self._evaluate(config.eval.episodes, Stream.CURVE)
+            if self._good_enough(scores):  # a lucky few episodes must not make an expert
+                scores = self._evaluate(config.eval.final_episodes, Stream.FINAL)
+                final = scores if self._good_enough(scores) else None
+        self.curve.append({"env_steps": steps, **scores, **self.trainer.take_metrics()})
+        return final
+
+    def _good_enough(self, scores: dict[str, float]) -> bool:
+        return self.config.stop_at is not None and scores["return_mean"] >= self.config.stop_at
+
+    def _evaluate(self, episodes: int, stream: Stream) -> dict[str, float]:
+        seed = stream.of(self.config.seed, self.trainer.steps)
+        return play(self.config.env_spec, self.trainer.policy, episodes, seed).summary()
+
+    def _write_curve(self) -> None:
+        text = io.StringIO()
+        columns = list(dict.fromkeys(name for point in self.curve for name in point))
+        writer = csv.DictWriter(text, columns, lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(self.curve)
+        write_text(self.out / CURVE, text.getvalue())
+
+    def _write_result(self, final: dict[str, float], began: float) -> dict[str, Any]:
+        result = {
+            "format_version": FORMAT_VERSION,
+            **final,
+            "episodes": self.config.eval.final_episodes,
+            **self.trainer.source.diagnose(Stream.DIAGNOSIS.of(self.config.seed)),
+            "env_steps": self.trainer.steps,
+            "wall_seconds": round(time.monotonic() - began, 3),
+        }
+        self.trainer.policy.save(self.out / policy.FILE_NAME)
+        self._write_curve()
+        write_json(self.out / RESULT, result)
+        (self.out / CHECKPOINT).unlink(missing_ok=True)
+        return result
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """These networks are too small to gain from threads, and sums would vary with their number."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
