@@ -45,9 +45,9 @@ class Demonstrations:
                 f"`episode_lengths` adds up to {self.episode_lengths.sum()} states, "
                 f"but `observations` has {len(self.observations)}"
             )
-        for name, array in ("terminated", self.terminated), ("returns", self.returns):
-            if array is not None and array.shape != lengths.shape:
-                raise InputError(f"`{name}` has shape {array.shape} for {len(lengths)} episodes")
+        for name, each in ("terminated", self.terminated), ("returns", self.returns):
+            if each is not None and each.shape != lengths.shape:
+                raise InputError(f"`{name}` has shape {each.shape} for {len(lengths)} episodes")
         if self.actions is not None and self.actions.shape[:1] != (self.transitions,):
             raise InputError(
                 f"`actions` has shape {self.actions.shape} for {self.transitions} transitions"

@@ -54,7 +54,8 @@ class ActionSet:
         """The random policy: uniform over the set."""
         if self.discrete:
             return self.decode(rng.integers(self.size, size=len(states)), states)
-        return rng.uniform(*self._bounds, (len(states), self.size)).astype(np.float32)
+        low, high = self._bounds
+        return rng.uniform(low, high, (len(states), self.size)).astype(np.float32)
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -84,6 +85,15 @@ def make_action_set(
         if kind not in KINDS or bool(argument) != (kind in ("grid", "kmeans")):
             raise InputError("expected native, kmeans:K, grid:K, shifts or a .json file")
         return KINDS[kind](env, argument, expert_actions)
+
+
+def check_action_spec(spec: str, env: BatchEnv) -> ActionSet:
+    """`make_action_set` before any expert has acted: k-means gives a set of the right shape."""
+    kind, _, argument = spec.partition(":")
+    if kind != "kmeans":
+        return make_action_set(spec, env)
+    with naming(f"actions {spec!r}"):
+        return ActionSet(np.zeros((_count(argument), _limits(env).shape[1]), np.float32))
 
 
 def _native(env: BatchEnv, *_: object) -> ActionSet:

@@ -1,5 +1,7 @@
 """The classifier c, which tells the expert's state transitions from the agent's."""
 
+from typing import Any
+
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -66,8 +68,8 @@ class Classifier:
         starts = np.delete(np.arange(len(observations)), demos.last_rows)
         states, next_states = observations[starts], observations[starts + 1]
         self.scale = PairScale(states, next_states)
-        ended_by_task = [] if demos.terminated is None else demos.terminated.nonzero()[0]
-        endings = observations[demos.last_rows[ended_by_task]]
+        terminated = np.zeros(demos.episodes) if demos.terminated is None else demos.terminated
+        endings = observations[demos.last_rows[terminated != 0]]
         self.expert_terminates = len(endings) > 0
         self._expert = self._with_endings(states, next_states, endings)
 
@@ -76,9 +78,12 @@ class Classifier:
             widths = [self._expert.shape[1], *config.hidden]
         else:
             body, widths = [ThirdHead(shared, self.scale)], [2 * shared.width, config.hidden[-1]]
-        self.network = nn.Sequential(*body, mlp(widths, nn.ReLU), linear(widths[-1], 1, 0.1))
-        self.network.to(device)
-        self.fitter = Fitter(self.network, config)
+        head = nn.Sequential(mlp(widths, nn.ReLU), linear(widths[-1], 1, 0.1))
+        self.network = nn.Sequential(*body, head).to(device)
+        weights: list[dict[str, Any]] = [{"params": head.parameters()}]
+        if shared:
+            weights.append({"params": shared.trunk.parameters(), "lr": config.trunk_lr})
+        self.fitter = Fitter(weights, config)
         self.memory = Replay(config.memory)
 
     @torch.no_grad()

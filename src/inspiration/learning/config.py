@@ -82,6 +82,7 @@ class ModelConfig(FitConfig):
 
 
 class ClassifierConfig(FitConfig):
+    trunk_lr: PositiveFloat = 1e-4  # for its steps on a shared trunk; `lr` is then the head's
     gradient_penalty: NonNegativeFloat = 1.0
     memory: PositiveInt = 40_000  # how many of the agent's latest transitions it learns from
 

@@ -34,7 +34,7 @@ class OneStepModel:
             linear(config.hidden[-1], choices * size, 0.01),
             nn.Unflatten(1, (choices, size)),
         ).to(device)
-        self.fitter = Fitter(self.network, config)
+        self.fitter = Fitter(self.network.parameters(), config)
         self.memory = Replay(MEMORY)
 
     @torch.no_grad()

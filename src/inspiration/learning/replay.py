@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
+from torch.optim.optimizer import ParamsT
 
 from inspiration.learning.config import FitConfig
 
@@ -38,8 +39,8 @@ class Fitter:
 
     saved = ("optimiser", "owed")
 
-    def __init__(self, network: nn.Module, config: FitConfig) -> None:
-        self.optimiser = torch.optim.Adam(network.parameters(), config.lr, fused=True)
+    def __init__(self, weights: ParamsT, config: FitConfig) -> None:
+        self.optimiser = torch.optim.Adam(weights, config.lr, fused=True)
         self._every = config.every
         self.owed = 0
 

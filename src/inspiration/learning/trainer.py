@@ -34,7 +34,7 @@ class Trainer:
         return self.budget - self.steps < self.env.size
 
     def iterate(self) -> None:
-        """One pass of Algorithm 1: act, score, improve the policy and value, then the classifier."""
+        """One pass of Algorithm 1: act, score, then update policy, value and classifier."""
         length = min(self.learner.config.rollout, (self.budget - self.steps) // self.env.size)
         rollout = collect(self.env, self.policy, length, self.rng)
         rewards = self.source.rewards(rollout)

@@ -18,8 +18,7 @@ from inspiration.learning import policy
 from inspiration.methods import METHODS
 from inspiration.runs import run
 from inspiration.runs.compose import Stream, compose
-from inspiration.runs.config import Device, RunConfig
-from inspiration.settings import merge, validate
+from inspiration.runs.config import Device, RunConfig, run_config
 
 CONFIG = "config.json"
 
@@ -38,7 +37,17 @@ def train(
     `settings` are the keys of docs/configuration.md. The same call again resumes the run, or
     returns its result if it has finished.
     """
-    config = validate(RunConfig, merge({"env": env}, settings), "")
+    return train_config(run_config(settings, {"env": env}), demos, Path(out), device, watch)
+
+
+def train_config(
+    config: RunConfig,
+    demos: Demonstrations | Path | str | None,
+    out: Path,
+    device: Device,
+    watch: run.Watcher | None,
+) -> dict[str, Any]:
+    """Check the demonstrations and the action set against the environment, then `execute`."""
     probe = config.env_spec.make(1, 0)
     name = demos if isinstance(demos, Path | str) else "demos"
     if isinstance(demos, Path | str):
@@ -46,15 +55,17 @@ def train(
     actions = make_action_set(config.actions, probe, demos.actions if demos else None)
     config.check_actions(actions)
     if not METHODS.load(config.method).NEEDS_DEMOS:
-        return execute(config, actions, None, Path(out), device, watch)
+        return execute(config, actions, None, out, device, watch)
     if demos is None:
         raise InputError(f"method {config.method} needs demonstrations; give them with --demos")
     with naming(name):
         if (shape := demos.observations.shape[1:]) != probe.states.shape[1:]:
-            raise InputError(f"its states have shape {shape}, and {env}'s {probe.states.shape[1:]}")
+            raise InputError(
+                f"its states have shape {shape}, and {config.env}'s {probe.states.shape[1:]}"
+            )
         if (config.n_demos or 0) > demos.episodes:
             raise InputError(f"has {demos.episodes} episodes, and n_demos is {config.n_demos}")
-    return execute(config, actions, demos, Path(out), device, watch)
+    return execute(config, actions, demos, out, device, watch)
 
 
 def execute(

@@ -1,6 +1,7 @@
 """Everything that defines a run, apart from its demonstrations."""
 
-from typing import Annotated, Literal, Self
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -18,7 +19,7 @@ from inspiration.errors import InputError
 from inspiration.learning.config import AgentConfig
 from inspiration.learning.rewards import REWARDS
 from inspiration.methods import METHODS
-from inspiration.settings import Settings
+from inspiration.settings import Settings, merge, parse_yaml, validate
 
 Device = Literal["auto", "cpu", "cuda"]
 EpisodeCount = Annotated[int, Field(gt=0, le=100_000)]
@@ -73,3 +74,19 @@ class RunConfig(AgentConfig):
                 f"reward {self.reward} compares a finite set of actions, and {self.env}'s are "
                 "continuous; choose a set with --actions (kmeans:K, grid:K or a JSON file)"
             )
+
+
+def run_config(*layers: Mapping[str, Any], source: object = "") -> RunConfig:
+    """Merge and validate settings. Later layers win."""
+    return validate(RunConfig, merge(*layers), source)
+
+
+def parse_overrides(pairs: list[str]) -> dict[str, Any]:
+    """Read each `KEY=VALUE`, with the value as YAML."""
+    settings = {}
+    for pair in pairs:
+        key, equals, value = pair.partition("=")
+        if not equals:
+            raise InputError(f"--set {pair}: expected KEY=VALUE")
+        settings[key.strip()] = parse_yaml(value, f"--set {key}")
+    return settings

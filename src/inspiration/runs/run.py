@@ -1,7 +1,5 @@
 """Carrying a run to its end: the curve, checkpoints, and the files that it leaves."""
 
-import csv
-import io
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,7 +9,7 @@ from typing import Any
 import torch
 
 from inspiration.envs.episodes import play
-from inspiration.files import write_json, write_text
+from inspiration.files import write_csv, write_json
 from inspiration.learning import checkpoint, policy
 from inspiration.learning.trainer import Trainer
 from inspiration.runs.compose import Stream
@@ -47,7 +45,7 @@ class Run:
             self.seconds = time.monotonic() - began
             if final is None and time.monotonic() - saved_at >= CHECKPOINT_SECONDS:
                 checkpoint.save(self, self.out / CHECKPOINT)
-                self._write_curve()
+                write_csv(self.out / CURVE, self.curve)
                 saved_at = time.monotonic()
             if watch:
                 watch(trainer.steps, self.curve)
@@ -82,14 +80,6 @@ class Run:
         seed = stream.of(self.config.seed, self.trainer.steps)
         return play(self.config.env_spec, self.trainer.policy, episodes, seed).summary()
 
-    def _write_curve(self) -> None:
-        text = io.StringIO()
-        columns = list(dict.fromkeys(name for point in self.curve for name in point))
-        writer = csv.DictWriter(text, columns, lineterminator="\n")
-        writer.writeheader()
-        writer.writerows(self.curve)
-        write_text(self.out / CURVE, text.getvalue())
-
     def _write_result(self, final: dict[str, float], began: float) -> dict[str, Any]:
         result = {
             "format_version": FORMAT_VERSION,
@@ -100,7 +90,7 @@ class Run:
             "wall_seconds": round(time.monotonic() - began, 3),
         }
         self.trainer.policy.save(self.out / policy.FILE_NAME)
-        self._write_curve()
+        write_csv(self.out / CURVE, self.curve)
         write_json(self.out / RESULT, result)
         (self.out / CHECKPOINT).unlink(missing_ok=True)
         return result

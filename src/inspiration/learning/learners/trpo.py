@@ -33,16 +33,17 @@ class Learner(OnPolicy[TRPOConfig]):
             ratio = (distribution.log_prob(policy, batch.actions) - batch.log_probs).exp()
             return (ratio * batch.advantages).mean()
 
-        def gradient(of: Tensor, **options: bool) -> Tensor:
-            return torch.cat([g.reshape(-1) for g in torch.autograd.grad(of, weights, **options)])
+        def gradient(of: Tensor, again: bool = False, differentiable: bool = False) -> Tensor:
+            slopes = torch.autograd.grad(of, weights, None, again or differentiable, differentiable)
+            return torch.cat([slope.reshape(-1) for slope in slopes])
 
         policy = network.policy(batch.states)
         old_policy, old_gain = policy.detach(), gain(policy)
         sample = network.policy(batch.states[::FISHER_STRIDE])
-        kl_gradient = gradient(distribution.kl(sample.detach(), sample).mean(), create_graph=True)
+        kl_gradient = gradient(distribution.kl(sample.detach(), sample).mean(), differentiable=True)
 
         def fisher(vector: Tensor) -> Tensor:
-            return gradient(kl_gradient @ vector, retain_graph=True) + config.damping * vector
+            return gradient(kl_gradient @ vector, again=True) + config.damping * vector
 
         direction = conjugate_gradient(fisher, gradient(old_gain), config.cg_steps)
         step = direction * (2 * config.max_kl / (direction @ fisher(direction) + 1e-12)).sqrt()

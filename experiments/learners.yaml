@@ -1,0 +1,7 @@
+algorithm1:
+  title: Algorithm 1 (A2C, shared)
+  settings: {learner: a2c, trunk: shared}
+
+ppo:
+  title: PPO, separate classifier
+  settings: {learner: ppo, trunk: separate}

@@ -1,0 +1,200 @@
+"""The `inspire` command. Each command imports what it needs, so that `--help` is quick."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from cyclopts import App, Parameter
+
+from inspiration.errors import InputError
+
+app = App(
+    name="inspire",
+    help="Imitation learning from states alone, when expert and agent act differently.",
+    default_parameter=Parameter(negative=()),
+    result_action="return_none",
+)
+demos_app = app.command(App(name="demos", help="Work with demonstration files."))
+
+Json = Annotated[bool, Parameter(name="--json")]
+ROOT = Path()
+
+
+@app.command
+def train(
+    *,
+    env: str,
+    out: Path,
+    demos: Path | None = None,
+    actions: str | None = None,
+    method: str | None = None,
+    reward: str | None = None,
+    learner: str | None = None,
+    trunk: str | None = None,
+    n_demos: int | None = None,
+    steps: int | None = None,
+    seed: int | None = None,
+    device: Literal["auto", "cpu", "cuda"] = "auto",
+    overrides: Annotated[list[str] | None, Parameter(name="--set")] = None,
+) -> None:
+    """Train one agent. The same command again resumes it.
+
+    Parameters
+    ----------
+    env
+        A Gymnasium id, such as Hopper-v5 or Roundabout-v0.
+    out
+        The directory for the policy, the curve and result.json.
+    demos
+        The expert's states, as an .npz file.
+    actions
+        native (the default), kmeans:K, grid:K, shifts, or a JSON file of action vectors.
+    method
+        inspiration (the default), or a control: constant or true-reward.
+    reward
+        basic (the default), preferential or soft-preferential.
+    learner
+        ppo (the default), a2c or trpo.
+    trunk
+        separate (the default) or shared. Algorithm 1 is a2c with shared.
+    n_demos
+        Use only the first N episodes.
+    steps
+        The most environment steps to train for (default 600000).
+    seed
+        The run's seed (default 0).
+    device
+        auto takes CUDA only for networks large enough to gain from it.
+    overrides
+        KEY=VALUE for any other setting, such as ppo.lr=3e-4. Can be repeated.
+    """
+    from inspiration.runs.config import parse_overrides, run_config
+
+    flags = {
+        "env": env,
+        "actions": actions,
+        "method": method,
+        "reward": reward,
+        "learner": learner,
+        "trunk": trunk,
+        "n_demos": n_demos,
+        "steps": steps,
+        "seed": seed,
+    }
+    given = {name: value for name, value in flags.items() if value is not None}
+    config = run_config(parse_overrides(overrides or []), given)
+
+    from inspiration.runs.api import train_config
+    from inspiration.runs.display import showing
+
+    with showing(config.steps) as watch:
+        result = train_config(config, demos, out, device, watch)
+    _show(result | {"out": str(out)}, as_json=False)
+
+
+@app.command(name="eval")
+def evaluate(
+    directory: Path,
+    /,
+    *,
+    episodes: int = 20,
+    seed: int = 0,
+    env: str | None = None,
+    as_json: Json = False,
+) -> None:
+    """Play a trained policy on fresh episodes.
+
+    Parameters
+    ----------
+    directory
+        What `train` wrote, or its policy.safetensors.
+    episodes
+        How many to play.
+    seed
+        Chooses the episodes.
+    env
+        Play here, in place of the environment that it trained on.
+    as_json
+        Print JSON.
+    """
+    from inspiration.runs import api
+
+    _show(api.evaluate(directory, episodes, seed, env), as_json)
+
+
+@demos_app.command
+def info(file: Path, /, *, as_json: Json = False) -> None:
+    """Check a demonstration file, and say what it holds."""
+    from inspiration.demos.format import load_demos
+
+    _show(load_demos(file).info(), as_json)
+
+
+@app.command
+def status(scale: str | None = None, /) -> None:
+    """Count the cells that are done, running, failed and to do, and give the time left.
+
+    Parameters
+    ----------
+    scale
+        By default, the one in params.yaml.
+    """
+    from inspiration.study.stages import describe
+
+    print(describe(ROOT, scale))
+
+
+@app.command
+def report(*scales: str) -> None:
+    """Redraw figures and summaries from the tables under results/. Nothing is trained.
+
+    Parameters
+    ----------
+    scales
+        By default, all that have tables.
+    """
+    from inspiration.report.write import scales_with_tables, write_report
+
+    for scale in scales or scales_with_tables(ROOT):
+        results, paths = write_report(ROOT, scale)
+        print(*paths, *(f"{scale}: {note}" for note in results.notes()), sep="\n")
+
+
+@app.command
+def tune(search: str, /) -> None:
+    """Run a search from experiments/searches/, and write its winner to experiments/tuned/."""
+    from inspiration.study import tuning
+
+    _show(tuning.tune(ROOT, search) or {"winner": "the untuned settings"}, as_json=False)
+
+
+@app.command(show=False)
+def stage(name: Literal["plan", "experts", "demos", "runs", "figures"], scale: str, /) -> None:
+    """Run one stage of dvc.yaml."""
+    from inspiration.study import stages
+
+    if name == "plan":
+        stages.plan(ROOT, scale)
+    elif name == "figures":
+        report(scale)
+        stages.conclude(ROOT, scale)
+    else:
+        stages.work(ROOT, scale, name)
+
+
+def _show(values: dict[str, Any], as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(values, indent=2))
+        return
+    for name, value in values.items():
+        if name != "format_version" and value is not None:
+            print(f"{name}: {round(value, 3) if isinstance(value, float) else value}")
+
+
+def main(arguments: list[str] | None = None) -> None:
+    sys.path.append(str(Path.cwd()))  # for `--env module:Env-v0`, after all that is installed
+    try:
+        app(arguments)
+    except (InputError, FloatingPointError) as error:
+        sys.exit(f"error: {error}")

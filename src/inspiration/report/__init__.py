@@ -1,0 +1,1 @@
+"""Tables → statistics → figures. Nothing here trains."""

@@ -1,0 +1,159 @@
+"""Figure 2: a panel for each learner and task, against steps and against N."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import matplotlib as mpl
+import pandas as pd
+import seaborn as sns
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import EngFormatter, MaxNLocator, NullLocator
+
+from inspiration.files import atomic
+from inspiration.report.results import Results
+
+PANEL = (2.9, 2.15)  # inches
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+COLOURS = {
+    "basic": "#0072B2",
+    "preferential": "#D55E00",
+    "soft-preferential": "#009E73",
+    "constant": "#7F7F7F",
+}
+SPARE_COLOURS = ["#CC79A7", "#E69F00", "#56B4E9", "#F0E442"]
+REFERENCE_DASHES = {"expert": (0, (5, 2)), "random": (0, (1, 1.5))}
+RUN = ["expert", "seed"]
+STYLE = {
+    **sns.axes_style("ticks"),
+    **sns.plotting_context("paper"),
+    "font.family": "DejaVu Sans",  # it comes with Matplotlib, so every machine draws alike
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "pdf.fonttype": 42,
+    "text.parse_math": False,
+}
+
+# Draws the runs and curves of one learner and task, and returns a note on what it drew.
+Panel = Callable[[Axes, pd.DataFrame, pd.DataFrame, dict[str, str]], str]
+
+
+def draw(results: Results, folder: Path) -> list[Path]:
+    """Write each figure as PNG and PDF, and return the PNGs."""
+    views = {
+        "figure2": (_curves, "Environment steps", "Lines are means; bands span every run."),
+        "figure2_demos": (_across_n, "Demonstrations N", "Final policies; each dot is a run."),
+    }
+    notes = results.notes()
+    with mpl.rc_context(STYLE):
+        for name, (panel, x_label, caption) in views.items():
+            figure = _figure(results, panel, x_label, " ".join([caption, *notes]))
+            for kind, metadata in ("png", {"Software": None}), ("pdf", {"CreationDate": None}):
+                with atomic(folder / f"{name}.{kind}") as file:
+                    figure.savefig(file, format=kind, dpi=170, metadata=metadata)
+    return [folder / f"{name}.png" for name in views]
+
+
+def _figure(results: Results, panel: Panel, x_label: str, caption: str) -> Figure:
+    tasks, learners = results.titles("tasks"), results.titles("learners")
+    runs, curves = (t[t["method"] != "true-reward"] for t in (results.runs, results.curves))
+    arms = list(runs["arm"].unique())
+    others = [arm for arm in arms if arm not in COLOURS]
+    colours = {arm: colour for arm, colour in COLOURS.items() if arm in arms}
+    colours |= {arm: SPARE_COLOURS[i % len(SPARE_COLOURS)] for i, arm in enumerate(others)}
+
+    size = max(PANEL[0] * len(tasks), 6.5), PANEL[1] * len(learners) + 0.8
+    figure = Figure(size, layout="constrained")
+    grid = figure.subplots(len(learners), len(tasks), squeeze=False, sharey="col")
+    for row, (learner, learner_title) in zip(grid, learners.items(), strict=True):
+        row[0].set_ylabel(f"{learner_title}\nReturn")
+        for axes, (task, task_title) in zip(row, tasks.items(), strict=True):
+            here, lines = (
+                t[(t["task"] == task) & (t["learner"] == learner)] for t in (runs, curves)
+            )
+            if here.empty:
+                axes.set_axis_off()
+                continue
+            for policy, dashes in REFERENCE_DASHES.items():
+                axes.axhline(results.reference(task, policy), color="black", ls=dashes, lw=0.9)
+            label = axes.get_ylabel()
+            note = panel(axes, here, lines, colours)
+            axes.set(xlabel=x_label, ylabel=label)
+            axes.set_title(f"{task_title}\n{note}", fontsize="medium")
+            _mark_holes(axes, here)
+    handles = [Line2D([], [], color=colour, lw=2, label=arm) for arm, colour in colours.items()]
+    handles += [
+        Line2D([], [], color="black", ls=dashes, lw=0.9, label=policy)
+        for policy, dashes in REFERENCE_DASHES.items()
+    ]
+    figure.legend(handles=handles, loc="outside upper center", ncols=6, frameon=False)
+    figure.supxlabel(caption, fontsize="small", color="0.3", wrap=True)
+    figure.draw_without_rendering()
+    figure.set_layout_engine("none")  # one layout serves both formats
+    return figure
+
+
+def _curves(axes: Axes, runs: pd.DataFrame, curves: pd.DataFrame, colours: dict[str, str]) -> str:
+    """Learning curves at the N with the most runs, and among equals the nearest to 10."""
+    counts = runs["n_demos"].value_counts()
+    n = min(counts.index, key=lambda n: (-counts[n], abs(n - 10)))
+    curves = curves[curves["n_demos"].isna() | (curves["n_demos"] == n)]
+    if not curves.empty:
+        _lines(axes, curves, "env_steps", colours, errorbar=("pi", 100), err_kws={"lw": 0})
+    axes.margins(x=0)
+    axes.xaxis.set(major_locator=MaxNLocator(4), major_formatter=EngFormatter(sep=""))
+    repeats = len(runs.loc[runs["n_demos"] == n, RUN].drop_duplicates())
+    return f"N = {n:.0f}, {repeats} run{'s' * (repeats > 1)} a curve"
+
+
+def _across_n(axes: Axes, runs: pd.DataFrame, _: pd.DataFrame, colours: dict[str, str]) -> str:
+    sizes = sorted(runs["n_demos"].dropna().unique())
+    done = runs[runs["status"] == "done"]
+    constant = done.loc[done["arm"] == "constant", "return_mean"]
+    axes.axhline(constant.mean(), color=colours["constant"], lw=1.5)
+    axes.axhspan(constant.min(), constant.max(), color=colours["constant"], alpha=0.2, lw=0)
+    imitators = done.dropna(subset="n_demos")
+    if not imitators.empty:
+        slot = imitators["arm"].map(list(colours).index) - (len(colours) - 2) / 2
+        imitators = imitators.assign(x=imitators["n_demos"] * 1.09**slot)  # side by side
+        _lines(axes, imitators, "x", colours, errorbar=None)
+        dots = imitators["arm"].map(colours)
+        axes.scatter(imitators["x"], imitators["return_mean"], 12, dots, lw=0, alpha=0.8, zorder=3)
+    axes.set(xscale="log", xlim=(sizes[0] / 1.5, sizes[-1] * 1.5))
+    axes.set_xticks(sizes, [f"{n:.0f}" for n in sizes])
+    axes.xaxis.set_minor_locator(NullLocator())
+    return (
+        f"after {EngFormatter(places=0, sep='')(done['env_steps'].max())} steps"
+        if len(done)
+        else ""
+    )
+
+
+def _lines(
+    axes: Axes, rows: pd.DataFrame, x: str, colours: dict[str, str], **style: object
+) -> None:
+    sns.lineplot(
+        rows,
+        x=x,
+        y="return_mean",
+        hue="arm",
+        hue_order=list(colours)[::-1],
+        palette=colours,
+        legend=False,
+        ax=axes,
+        **style,
+    )
+
+
+def _mark_holes(axes: Axes, runs: pd.DataFrame) -> None:
+    missing = runs[runs["status"] != "done"].groupby("arm").size()
+    planned = runs.groupby("arm").size().to_dict()
+    text = "\n".join(
+        f"{arm}: {count} of {planned[arm]} runs missing" for arm, count in missing.items()
+    )
+    if text:
+        box = {"facecolor": "white", "edgecolor": "none", "alpha": 0.8}
+        place: dict[str, Any] = {"ha": "center", "va": "center", "transform": axes.transAxes}
+        axes.text(0.5, 0.5, text, color="firebrick", fontsize="small", bbox=box, **place)

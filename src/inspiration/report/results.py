@@ -1,0 +1,60 @@
+"""One scale's tidy tables, read back."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from inspiration.errors import naming
+from inspiration.files import read_versioned
+from inspiration.study import tables
+from inspiration.study.code import Sources
+
+NAMES = dict.fromkeys(["task", "learner", "method", "reward", "key", "commit"], str)
+
+
+@dataclass(frozen=True)
+class Results:
+    """`runs` and `curves` gain the column `arm`: the reward, or the name of the control."""
+
+    manifest: dict[str, Any]
+    runs: pd.DataFrame
+    curves: pd.DataFrame
+    references: pd.DataFrame
+
+    @classmethod
+    def read(cls, folder: Path) -> "Results":
+        manifest = read_versioned(folder / tables.MANIFEST, tables.FORMAT_VERSION)
+        runs, curves, references = (
+            _read_csv(folder / name) for name in (tables.RUNS, tables.CURVES, tables.REFERENCES)
+        )
+        for table in runs, curves:
+            table["arm"] = table["reward"].fillna(table["method"])
+        return cls(manifest, runs, curves, references)
+
+    def titles(self, kind: str) -> dict[str, str]:
+        """The `tasks` or `learners`, in the plan's order."""
+        return {name: entry["title"] for name, entry in self.manifest["plan"][kind].items()}
+
+    def reference(self, task: str, policy: str) -> float:
+        """The mean return of the task's `expert` or `random` policy."""
+        rows = self.references[
+            self.references["task"].eq(task) & self.references["policy"].eq(policy)
+        ]
+        return float(rows["return_mean"].mean())
+
+    def notes(self) -> list[str]:
+        """What a reader must know before trusting these results."""
+        sources, notes = Sources(), []
+        if any(sources.fingerprint(m) != then for m, then in self.manifest["code"].items()):
+            commits = ", ".join(self.runs["commit"].dropna().unique())
+            notes.append(f"Older code produced these results (commit {commits}).")
+        if missing := int(self.runs["status"].ne("done").sum()):
+            notes.append(f"{missing} of {len(self.runs)} planned runs are missing.")
+        return notes
+
+
+def _read_csv(path: Path) -> pd.DataFrame:
+    with naming(path):
+        return pd.read_csv(path, dtype=NAMES, keep_default_na=False, na_values=[""])

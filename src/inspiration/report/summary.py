@@ -1,0 +1,76 @@
+"""The table of final scores: every seed, beside its controls."""
+
+import re
+
+import pandas as pd
+
+from inspiration.report.results import Results
+
+SETTING = ["task", "learner", "arm", "n_demos"]
+PAIRING = ["task", "learner", "expert", "seed"]
+
+
+def summarise(results: Results) -> pd.DataFrame:
+    """One row a setting. `over_constant` compares runs of the same expert and seed."""
+    runs = results.runs
+    constant = runs[runs["method"] == "constant"].set_index(PAIRING)["score"].rename("constant")
+    runs = runs.join(constant, on=PAIRING)
+    runs["over_constant"] = (runs["score"] - runs["constant"]).where(runs["method"] != "constant")
+    extras = [name for name in runs.columns if name.endswith(("_rate", "_agreement"))]
+    summary = runs.groupby(SETTING, dropna=False, sort=False).agg(
+        planned=("status", "size"),
+        done=("status", lambda states: (states == "done").sum()),
+        scores=("score", lambda scores: " ".join(_number(x, 2) or "missing" for x in scores)),
+        **{name: (name, "mean") for name in ["score", "over_constant", "return_mean", *extras]},
+    )
+    order = {"task": results.titles("tasks"), "learner": results.titles("learners")}
+    return summary.reset_index().sort_values(
+        SETTING[:3],
+        key=lambda c: c.map(list(order[c.name]).index) if c.name in order else c.map(_arm_order),
+        kind="stable",
+    )
+
+
+def markdown(results: Results) -> str:
+    summary, learners = summarise(results), results.titles("learners")
+    lines = [
+        f"# Final scores at the `{results.manifest['plan']['name']}` scale",
+        "",
+        "Score is (return − random) / (expert − random), averaged over runs. It is evidence of",
+        "imitation only where it is 0.3 above `constant`. Rank agreement is the share of pairs of",
+        "actions that the one-step model orders as exact look-ahead does, and best agreement the",
+        "share of states in which it finds a best action.",
+        *(f"\n**{note}**" for note in results.notes()),
+    ]
+    for task, title in results.titles("tasks").items():
+        rows = summary[summary["task"] == task]
+        references = results.references[results.references["task"] == task]
+        means = references.groupby("policy").mean(numeric_only=True).rename_axis("arm")
+        rows = pd.concat([rows, means.reset_index()], ignore_index=True)
+        columns = {
+            "Learner": [_escape(learners.get(name, "")) for name in rows["learner"]],
+            "Reward": list(rows["arm"]),
+            "N": [_number(x, 0) for x in rows["n_demos"]],
+            "Score": [_number(x, 2) for x in rows["score"]],
+            "Each run": list(rows["scores"].fillna("")),
+            "Over `constant`": [_number(x, 2) for x in rows["over_constant"]],
+            "Return": [_number(x, 1) for x in rows["return_mean"]],
+        }
+        for name in summary.columns:
+            if name.endswith(("_rate", "_agreement")) and rows[name].notna().any():
+                columns[name.replace("_", " ").capitalize()] = [_number(x, 2) for x in rows[name]]
+        table = [list(columns), ["---"] * len(columns), *zip(*columns.values(), strict=True)]
+        lines += ["", f"## {_escape(title)}", "", *(f"| {' | '.join(row)} |" for row in table)]
+    return "\n".join(lines) + "\n"
+
+
+def _arm_order(arm: str) -> str:
+    return f"~{arm}" if arm in ("constant", "true-reward") else arm
+
+
+def _number(value: float, decimals: int) -> str:
+    return "" if pd.isna(value) else f"{value:z.{decimals}f}"
+
+
+def _escape(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>|&#])", r"\\\1", " ".join(text.split()))

@@ -1,0 +1,27 @@
+"""A single run's progress, on standard error."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+
+from rich.console import Console
+from rich.progress import Progress
+
+from inspiration.runs.run import Watcher
+
+
+@contextmanager
+def showing(budget: int) -> Iterator[Watcher]:
+    """A line for each point of the curve, and in a terminal a bar with the time left."""
+    console = Console(stderr=True, highlight=False)
+    bar = Progress(console=console, transient=True)
+    task, shown = bar.add_task("training", total=budget), 0
+
+    def watch(steps: int, curve: list[dict[str, float]]) -> None:
+        nonlocal shown
+        for point in curve[shown:]:
+            console.print(f"{point['env_steps']:>11,} steps: return {point['return_mean']:.1f}")
+        shown = len(curve)
+        bar.update(task, completed=steps)
+
+    with bar if console.is_terminal else nullcontext():
+        yield watch

@@ -1,0 +1,1 @@
+"""A grid of cells: planning it, keeping it, launching it and tabulating it."""

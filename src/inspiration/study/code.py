@@ -1,0 +1,123 @@
+"""Which code can change a cell's outcome, and the frozen copy that workers run."""
+
+import ast
+import hashlib
+import importlib.metadata
+import importlib.util
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from inspiration.errors import InputError
+
+PACKAGE = Path(__file__).parents[1]
+NOT_FOR_WORKERS = ("report", "cli.py")
+# The libraries whose versions can change a number, by the name that imports them.
+LIBRARIES = {
+    "gymnasium": "gymnasium",
+    "mujoco": "mujoco",
+    "numpy": "numpy",
+    "sklearn": "scikit-learn",
+    "torch": "torch",
+}
+
+
+class Sources:
+    """Fingerprints modules without running them, reading Inspiration's own from `package`."""
+
+    def __init__(self, package: Path = PACKAGE) -> None:
+        self._package = package
+        self._read: dict[Path, tuple[str, set[str]]] = {}
+
+    def fingerprint(self, module: str) -> str:
+        """Hash a module and all it imports, but not their comments, docstrings or layout.
+
+        Imports are followed within the module's own package and through any code that is not
+        installed in the interpreter, such as a user's helper modules.
+        """
+        found: dict[str, str | None] = {}
+        home, waiting = module.partition(".")[0], [module]
+        while waiting:
+            if (name := waiting.pop()) in found:
+                continue
+            found[name], top = None, name.partition(".")[0]
+            if top in LIBRARIES:
+                found.pop(name)
+                found[top] = found.get(top) or version(LIBRARIES[top])
+            elif path := self._locate(name, installed_too=top == home):
+                found[name], imports = self._parse(name, path)
+                waiting += [*imports, name.rpartition(".")[0] or name]
+        listing = sorted((name, text) for name, text in found.items() if text)
+        return hashlib.sha256(repr(listing).encode()).hexdigest()[:16]
+
+    def _locate(self, name: str, installed_too: bool) -> Path | None:
+        top, *parts = name.split(".")
+        if top == PACKAGE.name:
+            base = self._package
+        elif top in sys.stdlib_module_names or not (spec := importlib.util.find_spec(top)):
+            return None
+        else:
+            base = Path([*(spec.submodule_search_locations or ()), spec.origin or ""][0])
+            if base.is_relative_to(sys.prefix) and not installed_too:
+                return None
+            base = base.with_suffix("")
+        base = base.joinpath(*parts)
+        return next(
+            (p for p in (base / "__init__.py", base.with_suffix(".py")) if p.is_file()), None
+        )
+
+    def _parse(self, name: str, path: Path) -> tuple[str, set[str]]:
+        if path not in self._read:
+            try:
+                tree = ast.parse(path.read_bytes())
+            except SyntaxError as error:
+                raise InputError(f"{path}, line {error.lineno}: {error.msg}") from error
+            package = name if path.name == "__init__.py" else name.rpartition(".")[0]
+            imports = set(_strip_and_list_imports(tree, package))
+            self._read[path] = "code:" + ast.unparse(tree), imports
+        return self._read[path]
+
+
+def version(distribution: str) -> str:
+    """Without the local part, which only names the build, as in 2.13.0+cpu."""
+    return importlib.metadata.version(distribution).partition("+")[0]
+
+
+def _strip_and_list_imports(tree: ast.AST, package: str) -> Iterator[str]:
+    """Drop what never runs (docstrings, `if TYPE_CHECKING`), and name what may be imported."""
+    for node in ast.walk(tree):
+        if isinstance(body := getattr(node, "body", None), list):
+            body[:] = [statement for statement in body if not _inert(statement)]
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and (package or not node.level):
+            module = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
+            yield module
+            yield from (f"{module}.{alias.name}" for alias in node.names)
+
+
+def _inert(statement: ast.stmt) -> bool:
+    if isinstance(statement, ast.If):
+        return getattr(statement.test, "id", "") == "TYPE_CHECKING" and not statement.orelse
+    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+
+
+def snapshot(folder: Path) -> Path:
+    """Copy the package to `folder/<hash>/inspiration`, unless it is there, and return that."""
+    files = {
+        name: (PACKAGE / name).read_bytes()
+        for name in sorted(path.relative_to(PACKAGE) for path in PACKAGE.rglob("*.py"))
+        if name.parts[0] not in NOT_FOR_WORKERS
+    }
+    listing = repr([(name.as_posix(), text) for name, text in files.items()])
+    target = folder / hashlib.sha256(listing.encode()).hexdigest()[:16] / PACKAGE.name
+    if not target.exists():
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder) as scratch:
+            draft = Path(scratch) / PACKAGE.name
+            for name, text in files.items():
+                (draft / name).parent.mkdir(parents=True, exist_ok=True)
+                (draft / name).write_bytes(text)
+            draft.rename(target)
+    return target

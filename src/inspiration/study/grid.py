@@ -1,0 +1,64 @@
+"""Expanding a study's grids into runs, each with its whole configuration."""
+
+import itertools
+from typing import NamedTuple
+
+from inspiration.errors import InputError
+from inspiration.runs.config import RunConfig, run_config
+from inspiration.study.spec import Expert, Grid, Study
+
+CONTROLS = ("constant", "true-reward")
+
+
+class RunId(NamedTuple):
+    """A run's place in the grid, and the first columns of the tables."""
+
+    task: str
+    learner: str
+    method: str
+    reward: str | None  # None for the controls, as is `n_demos`
+    n_demos: int | None
+    expert: int  # 0 is the first seed to reach the threshold
+    seed: int
+
+    def __str__(self) -> str:
+        what = f"{self.reward} N={self.n_demos}" if self.reward else self.method
+        return f"{self.task} {self.learner} {what} expert {self.expert} seed {self.seed}"
+
+
+def expand(study: Study) -> dict[RunId, RunConfig]:
+    runs: dict[RunId, RunConfig] = {}
+    for grid in study.scale.grids:
+        arms: list[tuple[str, str | None, int | None]] = [
+            ("inspiration", *arm) for arm in itertools.product(grid.rewards, grid.n_demos)
+        ]
+        arms += [(control, None, None) for control in CONTROLS]
+        axes = grid.tasks, grid.learners, arms, range(grid.experts), grid.seeds
+        for task, learner, arm, expert, seed in itertools.product(*axes):
+            run = RunId(task, learner, *arm, expert, seed)
+            config = configure(study, grid, run)
+            if runs.setdefault(run, config) != config:
+                raise InputError(f"scale {study.name}: two grids give {run} different settings")
+    return runs
+
+
+def configure(study: Study, grid: Grid, run: RunId) -> RunConfig:
+    """Later layers win: learner, task, tuned files, scale, grid."""
+    task = study.tasks[run.task]
+    chosen = {"method": run.method, "n_demos": run.n_demos, "seed": run.seed}
+    return run_config(
+        study.experts[task.expert].env_settings,
+        study.learners[run.learner].settings,
+        task.settings,
+        *(t.settings for t in study.tuned if t.learner == run.learner and run.task in t.tasks),
+        study.scale.settings,
+        grid.settings,
+        {"actions": task.actions, **chosen},
+        {"reward": run.reward} if run.reward else {},
+        source=run,
+    )
+
+
+def expert_config(expert: Expert, seed: int) -> RunConfig:
+    chosen = {"method": "true-reward", "seed": seed, "stop_at": expert.threshold}
+    return run_config(expert.training, expert.env_settings, chosen, source=expert.env)

@@ -1,0 +1,28 @@
+"""Record an expert's states, keep other episodes' actions for k-means, and score it."""
+
+import pkgutil
+from typing import Any
+
+import numpy as np
+
+from inspiration.demos.record import record
+from inspiration.envs import RULE_EXPERTS, EnvSpec
+from inspiration.envs.episodes import play
+from inspiration.files import atomic
+from inspiration.learning.policy import load_policy
+from inspiration.study.jobs import Job
+
+
+def work(job: Job) -> dict[str, Any]:
+    spec = EnvSpec(**job.config["env"])
+    if "policy" in job.inputs:
+        expert = load_policy(job.inputs["policy"])
+    else:
+        expert = pkgutil.resolve_name(RULE_EXPERTS[spec.id])
+    # A spawn key that no run's stream has, so that no run replays these episodes.
+    shown, unseen = np.random.SeedSequence(0, spawn_key=(1000,)).spawn(2)
+    record(spec, expert, job.config["episodes"], shown).save(job.out / "demos.npz")
+    played = play(spec, expert, job.config["score_episodes"], unseen, record=True)
+    with atomic(job.out / "held_out_actions.npy") as file:
+        np.save(file, np.concatenate(played.actions), allow_pickle=False)
+    return played.summary()

@@ -1,0 +1,134 @@
+"""The plan: a checked study, tied to the code that will run it."""
+
+import subprocess
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from inspiration.envs import RULE_EXPERTS, EnvSpec
+from inspiration.envs.actions import check_action_spec
+from inspiration.errors import InputError, naming
+from inspiration.files import read_json, write_json, write_text
+from inspiration.learning.learners import LEARNERS
+from inspiration.learning.rewards import REWARDS
+from inspiration.methods import METHODS
+from inspiration.runs.config import RunConfig
+from inspiration.settings import Settings, validate
+from inspiration.study.code import Sources, snapshot
+from inspiration.study.grid import RunId, expand, expert_config
+from inspiration.study.spec import Expert, Study
+from inspiration.study.store import Store
+
+JOBS = "inspiration.study.jobs"
+
+
+class Plan(Settings):
+    """The later stages read this alone, so edits during a long run cannot reach them."""
+
+    study: Study
+    code: dict[str, str]  # the fingerprint of each module that a cell starts from
+    tables: dict[str, list]  # the content of each action file that a task names
+    snapshot: str = ""
+    attempt: int = 0  # counts pipelines that ended with holes, so that DVC runs the next one
+
+    @cached_property
+    def runs(self) -> dict[RunId, RunConfig]:
+        return expand(self.study)
+
+    def fingerprints(self, modules: list[str]) -> dict[str, str]:
+        return {module: self.code[module] for module in modules}
+
+
+def env_modules(spec: EnvSpec) -> list[str]:
+    """The environment's implementation, and the user's module if its id names one."""
+    return [name.partition(":")[0] for name in (spec.implementation, spec.id) if ":" in name]
+
+
+def training_modules(config: RunConfig) -> list[str]:
+    reward = [REWARDS.module(config.reward)] if config.method == "inspiration" else []
+    chosen = [LEARNERS.module(config.learner), METHODS.module(config.method), *reward]
+    return [f"{JOBS}.train", *chosen, *env_modules(config.env_spec)]
+
+
+def recording_modules(expert: Expert) -> list[str]:
+    rule = [] if expert.trained else [RULE_EXPERTS[expert.env].partition(":")[0]]
+    return [f"{JOBS}.record", *rule, *env_modules(expert.env_spec)]
+
+
+def action_modules(expert: Expert) -> list[str]:
+    return [f"{JOBS}.actions", *env_modules(expert.env_spec)]
+
+
+def make_plan(study: Study, root: Path, sources: Sources) -> Plan:
+    """Check all that can be checked before any work starts."""
+    runs, modules, tables = expand(study), set(), {}
+    for config in runs.values():
+        modules.update(training_modules(config))
+    for name, expert in study.experts.items():
+        modules.update(recording_modules(expert), action_modules(expert))
+        if expert.trained:
+            modules.update(training_modules(expert_config(expert, 0)))
+        with naming(f"{root / 'experiments/experts.yaml'}: {name}"):
+            env = expert.env_spec.make(1, 0)
+        for title, task in study.tasks.items():
+            if task.expert != name:
+                continue
+            with naming(f"{root / 'experiments/tasks.yaml'}: {title}"):
+                actions = check_action_spec(task.actions, env)
+                if task.actions.lower().endswith(".json"):
+                    tables[task.actions] = np.asarray(actions.table).tolist()
+                for run, config in runs.items():
+                    if run.task == title:
+                        config.check_actions(actions)
+                        _check_expert_count(run, expert)
+    code = {module: sources.fingerprint(module) for module in sorted(modules)}
+    return Plan(study=study, code=code, tables=tables)
+
+
+def _check_expert_count(run: RunId, expert: Expert) -> None:
+    most = expert.tries if expert.trained else 1
+    if run.expert >= most:
+        raise InputError(f"a grid asks for more `experts` than the {most} that it can have")
+
+
+def freeze(study: Study, root: Path, store: Store) -> Plan:
+    """Plan the study on a snapshot of the code, and store the plan."""
+    package = snapshot(snapshots(store))
+    failures = store.live / "attempts.json"
+    plan = make_plan(study, root, Sources(package)).model_copy(
+        update={
+            "snapshot": package.parent.name,
+            "attempt": read_json(failures) if failures.exists() else 0,
+        }
+    )
+    write_text(store.live / "commit", _commit(root))
+    write_json(store.path / "plan.json", plan.model_dump(mode="json"))
+    return plan
+
+
+def frozen_plan(store: Store) -> Plan:
+    path = store.path / "plan.json"
+    return validate(Plan, read_json(path), path)
+
+
+def frozen_commit(store: Store) -> str:
+    return (store.live / "commit").read_text()
+
+
+def ask_for_retry(store: Store) -> None:
+    write_json(store.live / "attempts.json", frozen_plan(store).attempt + 1)
+
+
+def snapshots(store: Store) -> Path:
+    return store.path.parent / ".code"
+
+
+def _commit(root: Path) -> str:
+    """The commit alone: a remote's URL can hold credentials."""
+
+    def git(*arguments: str) -> str:
+        return subprocess.run(["git", *arguments], cwd=root, capture_output=True, text=True).stdout
+
+    commit = git("rev-parse", "--short=12", "--verify", "--quiet", "HEAD").strip() or "none"
+    return commit + "-dirty" * bool(git("status", "--porcelain", "--", "src", "experiments"))

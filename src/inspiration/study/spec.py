@@ -1,0 +1,193 @@
+"""What is studied: `params.yaml` and the files under `experiments/`."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import (
+    AfterValidator,
+    Field,
+    JsonValue,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    RootModel,
+    model_validator,
+)
+
+from inspiration.envs import RULE_EXPERTS, EnvSpec
+from inspiration.errors import InputError, naming, unknown
+from inspiration.learning.rewards import REWARDS
+from inspiration.runs.config import Device, EpisodeCount, RunConfig
+from inspiration.settings import Settings, merge, read_yaml, validate
+
+RECORDED_EPISODES = 20
+# A run's settings that the expert, the task and the grid decide.
+DECIDED = (
+    "env",
+    "env_kwargs",
+    "horizon",
+    "actions",
+    "method",
+    "reward",
+    "n_demos",
+    "seed",
+    "stop_at",
+)
+
+T = TypeVar("T")
+
+
+def _distinct(values: list[T]) -> list[T]:
+    if len(set(values)) < len(values):
+        raise ValueError(f"{values} repeats a value")
+    return values
+
+
+def _overrides(given: dict[str, Any]) -> dict[str, Any]:
+    """Check run settings on their own, so that an error names the file that holds it."""
+    settings = merge(given)
+    for key in DECIDED:
+        if key in settings:
+            raise ValueError(f"{key} cannot be set here; the expert, task or grid decides it")
+    validate(RunConfig, {"env": "", **settings}, "")
+    return settings
+
+
+Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$")]
+Axis = Annotated[list[T], Field(min_length=1), AfterValidator(_distinct)]
+Overrides = Annotated[dict[str, JsonValue], AfterValidator(_overrides), Field(default_factory=dict)]
+Reward = Annotated[str, AfterValidator(REWARDS.check)]
+DemoCount = Annotated[int, Field(gt=0, le=RECORDED_EPISODES)]
+
+
+class Params(Settings):
+    scale: Name
+    workers: PositiveInt | Literal["auto"] = "auto"
+    device: Device = "auto"
+
+
+class Expert(Settings):
+    env: str
+    env_kwargs: dict[str, JsonValue] = Field(default_factory=dict)
+    horizon: PositiveInt | None = None
+    threshold: float | None = None  # the return to reach; None: the environment's rule-based expert
+    training: Overrides
+    tries: PositiveInt = 8  # seeds to try, in order
+    score_episodes: EpisodeCount = 20  # behind the expert's and the random policy's returns
+    steps_per_second: PositiveFloat = 5_000  # a first guess, for the time left
+
+    @property
+    def trained(self) -> bool:
+        return self.threshold is not None
+
+    @property
+    def env_spec(self) -> EnvSpec:
+        return EnvSpec(self.env, self.env_kwargs, self.horizon)
+
+    @property
+    def env_settings(self) -> dict[str, Any]:
+        return self.model_dump(include={"env", "env_kwargs", "horizon"})
+
+    @model_validator(mode="after")
+    def _has_a_policy(self) -> "Expert":
+        if not self.trained and (self.training or self.env not in RULE_EXPERTS):
+            raise ValueError("a trained expert needs a `threshold`")
+        return self
+
+
+class Task(Settings):
+    title: str
+    expert: Name
+    actions: str = "native"
+    settings: Overrides
+
+
+class Learner(Settings):
+    title: str
+    settings: Overrides
+
+
+class Tuned(Settings):
+    tasks: Axis[Name]
+    learner: Name
+    settings: Overrides
+
+
+class Grid(Settings):
+    """Every combination, and both controls for each task, learner, expert and seed."""
+
+    tasks: Axis[Name]
+    learners: Axis[Name]
+    rewards: Axis[Reward]
+    n_demos: Axis[DemoCount]
+    seeds: Axis[NonNegativeInt]
+    experts: PositiveInt = 1
+    settings: Overrides
+
+
+class Scale(Settings):
+    grids: Annotated[list[Grid], Field(min_length=1)]
+    settings: Overrides
+    experts: dict[Name, dict[str, JsonValue]] = Field(default_factory=dict)  # changes to them
+
+
+class Study(Settings):
+    """One scale, with just the entries that it uses."""
+
+    name: Name
+    scale: Scale
+    experts: dict[Name, Expert]
+    tasks: dict[Name, Task]
+    learners: dict[Name, Learner]
+    tuned: list[Tuned]
+
+
+def read_params(root: Path) -> Params:
+    return read_yaml(root / "params.yaml", Params)
+
+
+def named_file(folder: Path, kind: str, name: str) -> Path:
+    known = {path.stem: path for path in folder.glob("*.yaml")}
+    if name not in known:
+        raise InputError(f"{folder}: {unknown(kind, name, known)}")
+    return known[name]
+
+
+def read_study(root: Path, name: str) -> Study:
+    path = named_file(root / "experiments" / "scales", "scale", name)
+    return assemble(root, name, read_yaml(path, Scale), path, tuned=True)
+
+
+def assemble(root: Path, name: str, scale: Scale, source: Path, tuned: bool) -> Study:
+    """Gather what `scale`, read from `source`, refers to."""
+    folder = root / "experiments"
+    experts = read_yaml(folder / "experts.yaml", RootModel[dict[Name, Expert]]).root
+    tasks = read_yaml(folder / "tasks.yaml", RootModel[dict[Name, Task]]).root
+    learners = read_yaml(folder / "learners.yaml", RootModel[dict[Name, Learner]]).root
+    winners = []
+    for path in sorted(folder.glob("tuned/*.yaml")) if tuned else ():
+        winners.append(winner := read_yaml(path, Tuned))
+        with naming(path):
+            _pick("task", winner.tasks, tasks)
+            _pick("learner", [winner.learner], learners)
+    with naming(source):
+        tasks = _pick("task", (task for grid in scale.grids for task in grid.tasks), tasks)
+        learners = _pick("learner", (n for grid in scale.grids for n in grid.learners), learners)
+        for key, expert in _pick("expert", scale.experts, experts).items():
+            changed = merge(expert.model_dump(), scale.experts[key])
+            experts[key] = validate(Expert, changed, f"experts.{key}")
+    with naming(folder / "tasks.yaml"):
+        experts = _pick("expert", (task.expert for task in tasks.values()), experts)
+    return Study(
+        name=name, scale=scale, experts=experts, tasks=tasks, learners=learners, tuned=winners
+    )
+
+
+def _pick(kind: str, names: Iterable[str], known: dict[str, T]) -> dict[str, T]:
+    picked = {}
+    for name in names:
+        if name not in known:
+            raise InputError(unknown(kind, name, known))
+        picked[name] = known[name]
+    return picked

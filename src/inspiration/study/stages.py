@@ -1,0 +1,62 @@
+"""The stages of `dvc.yaml` that do the work, and the survey behind `inspire status`."""
+
+from pathlib import Path
+
+from inspiration.errors import InputError
+from inspiration.study.code import Sources
+from inspiration.study.graph import Graph
+from inspiration.study.plan import ask_for_retry, freeze, frozen_plan, make_plan
+from inspiration.study.spec import read_params, read_study
+from inspiration.study.store import Store
+from inspiration.study.tables import tables_folder, write_tables
+
+
+def plan(root: Path, scale: str) -> None:
+    """Check the configuration, and freeze it with the code."""
+    read_params(root)
+    study, store = read_study(root, scale), Store.of(root, scale)
+    with store.sole_launcher():
+        freeze(study, root, store)
+
+
+def work(root: Path, scale: str, stage: str) -> None:
+    """Run the stage's missing cells. Failures are recorded, and the last stage reports them."""
+    from inspiration.study.launch import run_stage  # submitit, which `plan` has no use for
+
+    store = Store.of(root, scale)
+    with store.sole_launcher():
+        frozen = frozen_plan(store)
+        graph = run_stage(stage, lambda: Graph(frozen, store), read_params(root))
+        if stage == "runs":
+            write_tables(graph, tables_folder(root, scale))
+
+
+def conclude(root: Path, scale: str) -> None:
+    """Fail if the figures have holes, naming each cause."""
+    store = Store.of(root, scale)
+    graph = Graph(frozen_plan(store), store)
+    if unfinished := [node for node in graph.nodes if not node.record]:
+        ask_for_retry(store)
+        causes = graph.problems() or [f"{node.label}: not run" for node in unfinished]
+        raise InputError("\n  ".join(["the figures have holes; `dvc repro` retries them", *causes]))
+
+
+def describe(root: Path, scale: str | None) -> str:
+    from inspiration.study.progress import STATES, tally, worker_count  # imports rich
+
+    params = read_params(root)
+    graph, workers = survey(root, scale or params.scale), worker_count(params)
+    counts, time_left = tally(graph, workers)
+    rows = [[graph.plan.study.name, *STATES]]
+    rows += [[stage, *(str(count[state]) for state in STATES)] for stage, count in counts.items()]
+    lines = [f"{row[0]:<12}" + "".join(f"{cell:>9}" for cell in row[1:]) for row in rows]
+    lines.append(f"time left: about {time_left} on {workers} worker{'s' * (workers > 1)}")
+    return "\n".join([*lines, *graph.problems()])
+
+
+def survey(root: Path, scale: str) -> Graph:
+    """The pipeline that is running, or else the one that `dvc repro` would start."""
+    store = Store.of(root, scale)
+    if store.is_locked("launcher") and (store.path / "plan.json").exists():
+        return Graph(frozen_plan(store), store)
+    return Graph(make_plan(read_study(root, scale), root, Sources()), store)

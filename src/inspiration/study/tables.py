@@ -1,0 +1,74 @@
+"""The tidy tables that git tracks and that reports are drawn from. See docs/formats.md."""
+
+import csv
+from pathlib import Path
+from typing import Any
+
+from inspiration.files import write_csv, write_json
+from inspiration.study.graph import Graph, Node
+from inspiration.study.grid import RunId
+
+FORMAT_VERSION = 1
+MANIFEST, RUNS, CURVES, REFERENCES = "manifest.json", "runs.csv", "curves.csv", "references.csv"
+
+
+def tables_folder(root: Path, scale: str) -> Path:
+    return root / "results" / scale / "tables"
+
+
+def normalise(graph: Graph, run: RunId, value: float | None) -> float | None:
+    """(return - random) / (expert - random), if all three are known."""
+    expert = graph.demos[graph.plan.study.tasks[run.task].expert, run.expert].result
+    random = graph.actions[run.task, run.expert].result
+    if value is None or not (expert and random) or expert["return_mean"] == random["return_mean"]:
+        return None
+    return (value - random["return_mean"]) / (expert["return_mean"] - random["return_mean"])
+
+
+def write_tables(graph: Graph, folder: Path) -> None:
+    """Every planned run has a row, whether it finished or not."""
+    study, runs, curves, references = graph.plan.study, [], [], []
+    for run, node in graph.runs.items():
+        score = normalise(graph, run, node.result.get("return_mean"))
+        runs.append({**run._asdict(), "status": node.state, "score": score, **_columns(node)})
+        if node.cell and node.record:
+            with (graph.store.directory(node.cell) / "curve.csv").open(newline="") as file:
+                for point in csv.DictReader(file):
+                    steps, value = int(point["env_steps"]), float(point["return_mean"])
+                    curves.append({**run._asdict(), "env_steps": steps, "return_mean": value})
+    for (task, rank), random in graph.actions.items():
+        expert = study.tasks[task].expert
+        training = graph.experts.get((expert, rank))
+        origin = {}
+        if training and training.cell and training.record:
+            origin = {
+                "seed": training.cell.config["seed"],
+                "env_steps": training.result["env_steps"],
+            }
+        for name, node, more in (
+            ("expert", graph.demos[expert, rank], origin),
+            ("random", random, {}),
+        ):
+            references.append(
+                {"task": task, "expert": rank, "policy": name, **more, **_columns(node)}
+            )
+
+    write_csv(folder / RUNS, runs, [*RunId._fields, "status", "score", "return_mean"])
+    write_csv(folder / CURVES, curves, [*RunId._fields, "env_steps", "return_mean"])
+    write_csv(folder / REFERENCES, references, ["task", "expert", "policy", "return_mean"])
+    manifest = {
+        "format_version": FORMAT_VERSION,
+        "plan": study.model_dump(mode="json"),
+        "code": graph.plan.code,
+        "problems": graph.problems(),
+    }
+    write_json(folder / MANIFEST, manifest)
+
+
+def _columns(node: Node) -> dict[str, Any]:
+    result = {name: value for name, value in node.result.items() if name != "format_version"}
+    return {
+        "key": node.cell.key if node.cell else None,
+        "commit": node.record["commit"] if node.record else None,
+        **result,
+    }
