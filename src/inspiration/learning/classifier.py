@@ -40,8 +40,10 @@ class ThirdHead(nn.Module):
         self.agent = agent
         self.register_buffer("mean", torch.tensor(scale.mean))
         self.register_buffer("std", torch.tensor(scale.std))
-        # A step moves the features far less than they vary, so it is magnified to match.
         state_std, step_std = np.split(scale.std, 2)
+        # By the agent's own statistics, states that only the expert reaches would saturate φ.
+        agent.state_moments.fix(np.split(scale.mean, 2)[0], state_std)
+        # A step moves the features far less than they vary, so it is magnified to match.
         self.magnify = float(np.median(state_std / step_std))
 
     def forward(self, pairs: Tensor) -> Tensor:
@@ -68,10 +70,7 @@ class Classifier:
         starts = np.delete(np.arange(len(observations)), demos.last_rows)
         states, next_states = observations[starts], observations[starts + 1]
         self.scale = PairScale(states, next_states)
-        terminated = np.zeros(demos.episodes) if demos.terminated is None else demos.terminated
-        endings = observations[demos.last_rows[terminated != 0]]
-        self.expert_terminates = len(endings) > 0
-        self._expert = self._with_endings(states, next_states, endings)
+        self._expert = self.scale(states, next_states)
 
         if shared is None:
             body: list[nn.Module] = []
@@ -95,15 +94,8 @@ class Classifier:
         return logits.cpu().double().sigmoid().numpy().reshape(states.shape[:-1])
 
     def update(self, seen: Transitions) -> dict[str, float]:
-        endings = seen.next_states[seen.terminated & self.expert_terminates]
-        self.memory.add(self._with_endings(seen.states, seen.next_states, endings))
+        self.memory.add(self.scale(seen.states, seen.next_states))
         return self.fitter.catch_up(len(seen.states), "classifier_loss", self._loss)
-
-    def _with_endings(
-        self, states: np.ndarray, next_states: np.ndarray, endings: np.ndarray
-    ) -> np.ndarray:
-        """An ending counts as one more transition, from the final state to itself."""
-        return np.concatenate([self.scale(states, next_states), self.scale(endings, endings)])
 
     def _loss(self) -> Tensor:
         """Binary cross-entropy, and a penalty on the slope between the two classes."""

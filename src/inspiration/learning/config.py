@@ -24,6 +24,7 @@ class NetworkConfig(Settings):
     hidden: Widths = (64, 64)
     # Only with a separate classifier: a shared trunk always carries all three heads.
     separate_value: bool = True
+    activation: Literal["tanh", "relu"] | None = None  # None: relu on a shared trunk, else tanh
 
 
 class LearnerConfig(Settings):
@@ -41,9 +42,10 @@ class GradientConfig(LearnerConfig):
 
 
 class A2CConfig(GradientConfig):
-    envs: Annotated[int, Field(gt=0, le=4096)] = 16
     rollout: PositiveInt = 16
     gae_lambda: Share = 1.0  # the n-step return of Eq. 3
+    lr: PositiveFloat = 3e-3
+    entropy: NonNegativeFloat = 0.03
 
 
 class PPOConfig(GradientConfig):
@@ -108,6 +110,10 @@ class AgentConfig(Settings):
     @property
     def separate_value(self) -> bool:
         return self.network.separate_value and self.trunk == "separate"
+
+    @property
+    def activation(self) -> str:
+        return self.network.activation or ("relu" if self.trunk == "shared" else "tanh")
 
     @model_validator(mode="after")
     def _keep_the_trust_region(self) -> Self:

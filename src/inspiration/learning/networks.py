@@ -9,6 +9,8 @@ from torch import Tensor, nn
 
 from inspiration.learning.distributions import Categorical, Gaussian
 
+ACTIVATIONS = {"relu": nn.ReLU, "tanh": nn.Tanh}
+
 
 def mlp(widths: Sequence[int], activation: type[nn.Module]) -> nn.Sequential:
     """Linear layers from `widths[0]` inputs, each followed by the activation."""
@@ -40,13 +42,21 @@ class Moments(nn.Module):
 
     def __init__(self, shape: tuple[int, ...], floor: float) -> None:
         super().__init__()
-        self.floor = floor
+        self.floor, self.fixed = floor, False
         self.register_buffer("count", torch.zeros((), dtype=torch.int64))
         self.register_buffer("mean", torch.zeros(shape))
         self.register_buffer("variance", torch.ones(shape))
         self.register_buffer("std", torch.ones(shape))
 
+    def fix(self, mean: np.ndarray, std: np.ndarray) -> None:
+        """Take these from now on."""
+        self.mean.copy_(torch.from_numpy(mean))
+        self.std.copy_(torch.from_numpy(std))
+        self.fixed = True
+
     def update(self, batch: Tensor) -> None:
+        if self.fixed:
+            return
         self.count += len(batch)
         weight = len(batch) / int(self.count)
         mean = batch.mean(0)
@@ -66,7 +76,13 @@ class ActorCritic(nn.Module):
     """A trunk φ with a policy head and a value head. The value can have a trunk of its own."""
 
     def __init__(
-        self, inputs: int, outputs: int, discrete: bool, hidden: Sequence[int], separate_value: bool
+        self,
+        inputs: int,
+        outputs: int,
+        discrete: bool,
+        hidden: Sequence[int],
+        activation: str,
+        separate_value: bool,
     ) -> None:
         super().__init__()
         self.architecture = {
@@ -74,15 +90,18 @@ class ActorCritic(nn.Module):
             "outputs": outputs,
             "discrete": discrete,
             "hidden": list(hidden),
+            "activation": activation,
             "separate_value": separate_value,
         }
         self.width = hidden[-1]
         self.state_moments = Moments((inputs,), floor=1e-4)
         self.return_moments = Moments((), floor=1e-2)
-        self.trunk = mlp([inputs, *hidden], nn.Tanh)
+        self.trunk = mlp([inputs, *hidden], ACTIVATIONS[activation])
         self.policy_head = linear(self.width, outputs, 0.01)
         self.distribution = Categorical() if discrete else Gaussian(outputs)
-        self.value_trunk = mlp([inputs, *hidden], nn.Tanh) if separate_value else None
+        self.value_trunk = (
+            mlp([inputs, *hidden], ACTIVATIONS[activation]) if separate_value else None
+        )
         self.value_head = linear(self.width, 1, 1.0)
 
     def standardise(self, states: Tensor) -> Tensor:

@@ -18,6 +18,7 @@ class Parts(NamedTuple):
     config: AgentConfig
     policy: Policy
     demos: Demonstrations | None  # states only
+    horizon: int  # the environment's time limit
     device: torch.device
     rng: np.random.Generator
 

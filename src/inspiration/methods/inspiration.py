@@ -4,6 +4,7 @@ import numpy as np
 
 from inspiration.learning.classifier import Classifier
 from inspiration.learning.dynamics import OneStepModel
+from inspiration.learning.endings import Endings
 from inspiration.learning.lookahead import measure_ranks
 from inspiration.learning.rewards import REWARDS
 from inspiration.learning.rollout import Rollout, Transitions
@@ -15,16 +16,17 @@ MAX_SCORES = 2**18  # states × actions scored at once
 
 
 class Source(RewardSource):
-    saved = ("classifier", "model")
+    saved = ("classifier", "model", "endings")
 
     def __init__(self, parts: Parts) -> None:
         super().__init__(parts)
-        config, policy, demos, device, rng = parts
+        config, policy, demos, horizon, device, rng = parts
         assert demos is not None
         self._gamma, self._choices = config.learning.gamma, policy.actions.size
         self._equation = REWARDS.load(config.reward)
         shared = policy.network if config.trunk == "shared" else None
         self.classifier = Classifier(demos, config.classifier, shared, device, rng)
+        self.endings = Endings(demos, horizon)
         self.model = None
         if self._equation.ALL_ACTIONS:
             scale = self.classifier.scale
@@ -38,8 +40,10 @@ class Source(RewardSource):
             scores = self._score(seen.states, seen.next_states[:, None])
             taken = np.zeros(len(scores), int)
         rewards = self._equation.reward(scores, taken)
-        if self.classifier.expert_terminates and seen.terminated.any():
-            rewards[seen.terminated] += self._gamma * self._ending_value(seen, scores.shape[1])
+        # An ending pays the top reward for ever, as far as it is the expert's.
+        top = self._equation.reward(np.eye(1, scores.shape[1]), np.zeros(1, int))
+        ending = self.endings.score(rollout, scores[seen.terminated, taken[seen.terminated]])
+        rewards[seen.terminated] += ending * top * self._gamma / (1 - self._gamma)
         return rewards
 
     def update(self, transitions: Transitions) -> dict[str, float]:
@@ -65,9 +69,3 @@ class Source(RewardSource):
             for start in range(0, len(seen.states), size)
         )
         return np.concatenate([self._score(c.states, self.model.next_states(c)) for c in chunks])
-
-    def _ending_value(self, seen: Transitions, columns: int) -> np.ndarray:
-        """The top reward for ever, times the probability that the ending is the expert's."""
-        final = seen.next_states[seen.terminated]
-        top = self._equation.reward(np.eye(1, columns), np.zeros(1, int))
-        return top * self.classifier.scores(final, final) / (1 - self._gamma)

@@ -53,11 +53,12 @@ def compose(
             actions.size,
             actions.discrete,
             config.network.hidden,
+            config.activation,
             config.separate_value,
         )
         chosen = choose_device(device, network)
         policy = Policy(network.to(chosen), actions, config.env_spec)
-        parts = Parts(config, policy, demos, chosen, Stream.SOURCE.rng(seed))
+        parts = Parts(config, policy, demos, env.horizon, chosen, Stream.SOURCE.rng(seed))
         source = METHODS.load(config.method).Source(parts)
     learner = LEARNERS.load(config.learner).Learner(
         network, config.learning, Stream.LEARNER.rng(seed)
