@@ -9,9 +9,14 @@ import gymnasium
 import numpy as np
 
 from inspiration.envs.base import BatchEnv
+from inspiration.envs.roundabout import road
 from inspiration.errors import InputError
 
-gymnasium.register("Roundabout-v0", "inspiration.envs.roundabout.gym_env:RoundaboutEnv")
+gymnasium.register(
+    "Roundabout-v0",
+    "inspiration.envs.roundabout.gym_env:RoundaboutEnv",
+    max_episode_steps=road.HORIZON,
+)
 
 # Environments with a batched implementation. The rest are stepped through Gymnasium.
 SIMULATORS = {
