@@ -26,7 +26,8 @@ class Demonstrations:
     actions: np.ndarray | None = None  # [transitions, ...]: only to fit a k-means action set
 
     def __post_init__(self) -> None:
-        for name, array in self._arrays().items():
+        for name, given in self._arrays().items():
+            object.__setattr__(self, name, array := np.asarray(given))
             if array.dtype.kind not in "biuf":
                 raise InputError(f"`{name}` holds {array.dtype}, not numbers")
             if not (finite := np.isfinite(array)).all():

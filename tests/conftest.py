@@ -1,0 +1,47 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import settings
+from toy_envs import chase
+
+from inspiration.cli import main
+from inspiration.demos.record import record
+from inspiration.envs import EnvSpec
+from inspiration.envs.roundabout.expert import drive
+
+settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
+settings.load_profile("quick")
+torch.set_num_threads(1)
+
+
+@pytest.fixture(scope="session")
+def chase_demos():
+    return record(EnvSpec("Chase-v0"), chase, 20, np.random.SeedSequence(0))
+
+
+@pytest.fixture(scope="session")
+def roundabout_demos():
+    return record(EnvSpec("Roundabout-v0"), drive, 10, np.random.SeedSequence(0))
+
+
+@pytest.fixture
+def third_party():
+    """Real recordings, which are kept beside the checkout."""
+    folder = Path(__file__).parents[2] / "shared" / "demos"
+    if not folder.is_dir():
+        pytest.skip("the third-party demonstrations are absent")
+    return folder
+
+
+@pytest.fixture
+def inspire(capsys):
+    """Run the command in this process, and return what it printed."""
+
+    def run(*arguments):
+        capsys.readouterr()
+        main([str(argument) for argument in arguments])
+        return capsys.readouterr().out
+
+    return run
