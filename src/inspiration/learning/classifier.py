@@ -14,6 +14,7 @@ from inspiration.learning.replay import Fitter, Replay
 from inspiration.learning.rollout import Transitions
 
 CHUNK = 65_536  # transitions scored at once
+TINY = 1e-6  # a smaller standard deviation is rounding
 
 
 class PairScale:
@@ -22,8 +23,14 @@ class PairScale:
     def __init__(self, states: np.ndarray, next_states: np.ndarray) -> None:
         pairs = np.concatenate([states, next_states - states], -1)
         self.mean = pairs.mean(0, np.float64).astype(np.float32)
-        std = pairs.std(0, np.float64).astype(np.float32)
-        self.std = np.where(std > 1e-6, std, 1)  # a column that never varies keeps its own unit
+        state_std, step_std = np.split(pairs.std(0, np.float64).astype(np.float32), 2)
+        state_std = np.where(state_std > TINY, state_std, 1)
+        moves = step_std > TINY
+        # How many typical steps span a state's spread.
+        self.span = float(np.median((state_std / step_std.clip(TINY))[moves])) if moves.any() else 1
+        # A column that never moves, such as a goal, takes the typical step. In any larger unit its
+        # slope would swamp the gradient penalty on a shared trunk.
+        self.std = np.concatenate([state_std, np.where(moves, step_std, state_std / self.span)])
 
     def __call__(self, states: np.ndarray, next_states: np.ndarray) -> np.ndarray:
         return (np.concatenate([states, next_states - states], -1) - self.mean) / self.std
@@ -40,11 +47,10 @@ class ThirdHead(nn.Module):
         self.agent = agent
         self.register_buffer("mean", torch.tensor(scale.mean))
         self.register_buffer("std", torch.tensor(scale.std))
-        state_std, step_std = np.split(scale.std, 2)
         # By the agent's own statistics, states that only the expert reaches would saturate φ.
-        agent.state_moments.fix(np.split(scale.mean, 2)[0], state_std)
+        agent.state_moments.fix(np.split(scale.mean, 2)[0], np.split(scale.std, 2)[0])
         # A step moves the features far less than they vary, so it is magnified to match.
-        self.magnify = float(np.median(state_std / step_std))
+        self.magnify = scale.span
 
     def forward(self, pairs: Tensor) -> Tensor:
         states, steps = (pairs * self.std + self.mean).chunk(2, 1)
