@@ -36,7 +36,7 @@ class LearnerConfig(Settings):
 
 
 class GradientConfig(LearnerConfig):
-    entropy: NonNegativeFloat = 0.01
+    entropy: NonNegativeFloat = 0.01  # the bonus's weight, decayed linearly to zero
     value_weight: PositiveFloat = 0.5
     max_grad_norm: PositiveFloat = 0.5
 

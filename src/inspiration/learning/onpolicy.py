@@ -33,7 +33,8 @@ class OnPolicy(ABC, Generic[Config]):
 
     def update(self, rollout: Rollout, rewards: np.ndarray, progress: float) -> dict[str, float]:
         """Improve the policy. `progress` is the share of the run's steps that came before."""
-        self.optimiser.param_groups[0]["lr"] = self.config.lr * (1 - progress)
+        self._remaining = 1 - progress
+        self.optimiser.param_groups[0]["lr"] = self.config.lr * self._remaining
         batch = self._prepare(rollout, rewards)
         metrics = self._improve(batch)
         self.network.state_moments.update(batch.states)
@@ -81,8 +82,9 @@ class OnPolicy(ABC, Generic[Config]):
         """Take one step on the policy's loss, the value's and the entropy bonus together."""
         value_loss = value_errors.square().mean()
         entropy = self.network.distribution.entropy(policy).mean()
+        bonus = config.entropy * self._remaining * entropy  # it fades, as evaluation is greedy
         self.optimiser.zero_grad()
-        (policy_loss + config.value_weight * value_loss - config.entropy * entropy).backward()
+        (policy_loss + config.value_weight * value_loss - bonus).backward()
         parameters = self.optimiser.param_groups[0]["params"]
         torch.nn.utils.clip_grad_norm_(parameters, config.max_grad_norm, foreach=True)
         self.optimiser.step()
