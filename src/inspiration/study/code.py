@@ -74,8 +74,8 @@ class Sources:
             except SyntaxError as error:
                 raise InputError(f"{path}, line {error.lineno}: {error.msg}") from error
             package = name if path.name == "__init__.py" else name.rpartition(".")[0]
-            imports = set(_strip_and_list_imports(tree, package))
-            self._read[path] = "code:" + ast.unparse(tree), imports
+            _strip(tree)
+            self._read[path] = "code:" + ast.unparse(tree), set(_imports(tree, package))
         return self._read[path]
 
 
@@ -84,11 +84,16 @@ def version(distribution: str) -> str:
     return importlib.metadata.version(distribution).partition("+")[0]
 
 
-def _strip_and_list_imports(tree: ast.AST, package: str) -> Iterator[str]:
-    """Drop what never runs (docstrings, `if TYPE_CHECKING`), and name what may be imported."""
+def _strip(tree: ast.AST) -> None:
+    """Drop what never runs: docstrings and `if TYPE_CHECKING`."""
     for node in ast.walk(tree):
         if isinstance(body := getattr(node, "body", None), list):
             body[:] = [statement for statement in body if not _inert(statement)]
+
+
+def _imports(tree: ast.AST, package: str) -> Iterator[str]:
+    """Name every module that may be imported."""
+    for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom) and (package or not node.level):
