@@ -93,3 +93,8 @@ def test_a_bad_file_is_named(tmp_path, text, cause):
 def test_a_bad_spec_is_named(spec, env, cause):
     with pytest.raises(InputError, match=f"{spec}.*{cause}"):
         build(spec, env)
+
+
+def test_a_studys_stored_set_is_an_action_file(tmp_path):
+    (path := tmp_path / "actions.json").write_text(json.dumps(build("grid:3").to_dict()))
+    assert_array_equal(build(path).table, build("grid:3").table)

@@ -142,6 +142,8 @@ def _from_file(path: Path, env: BatchEnv) -> ActionSet:
     if path.is_file() and path.stat().st_size > MAX_FILE_BYTES:
         raise InputError(f"{path}: larger than the limit of {MAX_FILE_BYTES:,} bytes")
     rows = read_json(path)
+    if isinstance(rows, dict) and rows.keys() == {"table"}:  # as a study stores its k-means set
+        rows = rows["table"]
     with naming(path):
         low, high = _limits(env)
         if not (isinstance(rows, list) and 2 <= len(rows) <= MAX_ACTIONS):
