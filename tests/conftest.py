@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import torch
 from hypothesis import settings
+from studies import copy_project
 from toy_envs import chase
 
 from inspiration.cli import main
@@ -45,3 +46,10 @@ def inspire(capsys):
         return capsys.readouterr().out
 
     return run
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    """Work in a scratch copy of the project, which also has the scale `tiny`."""
+    monkeypatch.chdir(copy_project(tmp_path))
+    return tmp_path

@@ -1,0 +1,117 @@
+"""`dvc repro` as a user runs it, on a scratch copy of the project."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from studies import copy_project, edit, finished_cells, rows
+
+from inspiration import load_demos
+
+SECRET = "not-a-real-token"
+
+
+def run(root, *command):
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    env = os.environ | {"PATH": path, "PYTHONPATH": str(root / "src"), "API_TOKEN": SECRET}
+    done = subprocess.run(command, cwd=root, env=env, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def repro(root, scale):
+    (root / "params.yaml").write_text(f"scale: {scale}\nworkers: 2\n")
+    return run(root, "dvc", "repro")
+
+
+@pytest.fixture(scope="module")
+def smoke(tmp_path_factory):
+    root = copy_project(tmp_path_factory.mktemp("a study's $HOME"))
+    run(root, "git", "init")
+    run(root, "git", "remote", "add", "origin", f"https://user:{SECRET}@example.invalid/x.git")
+    run(root, "git", "add", ".")
+    run(root, "git", "-c", "user.name=test", "-c", "user.email=test@invalid", "commit", "-m", "x")
+    repro(root, "smoke")
+    return root
+
+
+def test_every_planned_run_is_tabulated_and_drawn(smoke):
+    runs = rows(smoke / "results/smoke/tables/runs.csv")
+    assert len(runs) == 3 * 2 * (3 * 2 + 2)
+    assert {row["status"] for row in runs} == {"done"}
+    for row in runs:
+        assert bool(row["rank_agreement"]) == row["reward"].endswith("preferential")
+        assert bool(row["merge_rate"]) == row["task"].startswith("roundabout")
+    for name in "figure2", "figure2_demos":
+        assert (smoke / f"results/smoke/figures/{name}.png").read_bytes().startswith(b"\x89PNG")
+        assert (smoke / f"results/smoke/figures/{name}.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_scores_are_normalised_between_random_and_expert(smoke):
+    references = rows(smoke / "results/smoke/tables/references.csv")
+    ends = {(row["task"], row["policy"]): float(row["return_mean"]) for row in references}
+    for row in rows(smoke / "results/smoke/tables/runs.csv"):
+        low, high = ends[row["task"], "random"], ends[row["task"], "expert"]
+        score = (float(row["return_mean"]) - low) / (high - low)
+        assert float(row["score"]) == pytest.approx(score, rel=1e-3, abs=1e-3)
+
+
+def test_recordings_are_distinct_episodes_without_actions(smoke):
+    files = list(smoke.glob("store/smoke/demos/*/demos.npz"))
+    assert len(files) == 2
+    for demos in map(load_demos, files):
+        assert demos.actions is None
+        episodes = np.split(demos.observations, demos.last_rows[:-1] + 1)
+        assert len({episode.tobytes() for episode in episodes}) == 20
+
+
+def test_each_run_is_a_sacred_run_without_credentials(smoke):
+    for row in rows(smoke / "results/smoke/tables/runs.csv"):
+        cell = smoke / "store/smoke/runs" / row["key"]
+        record, config, metrics = (
+            json.loads((cell / f"sacred/1/{name}.json").read_text())
+            for name in ("run", "config", "metrics")
+        )
+        assert record["status"] == "COMPLETED"
+        assert run(smoke, "git", "rev-parse", "HEAD").startswith(record["meta"]["commit"])
+        assert any(name.startswith("torch==") for name in record["experiment"]["dependencies"])
+        assert (config["seed"], config["method"]) == (0, row["method"])
+        steps = [int(point["env_steps"]) for point in rows(cell / "curve.csv")]
+        assert metrics["return_mean"]["steps"] == steps
+    for path in [*smoke.glob("store/**/*"), *smoke.glob("results/**/*")]:
+        assert path.is_dir() or SECRET.encode() not in path.read_bytes()
+
+
+def test_a_second_repro_runs_no_stage_but_the_plan(smoke):
+    repro(smoke, "smoke")
+    assert repro(smoke, "smoke").count("Running stage") == 1
+
+
+def test_editing_the_figure_code_redraws_and_retrains_nothing(smoke):
+    figure = smoke / "results/smoke/figures/figure2.png"
+    cells, drawn = finished_cells(smoke), figure.read_bytes()
+    edit(smoke / "src/inspiration/report/figures.py", "#0072B2", "#000080")
+    repro(smoke, "smoke")
+    assert figure.read_bytes() != drawn
+    assert finished_cells(smoke) == cells
+
+
+def test_changing_scale_and_back_retrains_nothing(smoke):
+    repro(smoke, "tiny")
+    cells = finished_cells(smoke)
+    repro(smoke, "smoke")
+    assert finished_cells(smoke) == cells
+
+
+def test_adding_a_seed_runs_that_seed_alone(smoke):
+    repro(smoke, "tiny")
+    cells = finished_cells(smoke)
+    edit(smoke / "experiments/scales/tiny.yaml", "seeds: [0]", "seeds: [0, 7]")
+    repro(smoke, "tiny")
+    now = finished_cells(smoke)
+    assert cells.items() <= now.items()
+    assert [json.loads(p.read_text())["config"]["seed"] for p in now.keys() - cells] == [7] * 3
