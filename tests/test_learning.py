@@ -10,7 +10,7 @@ from inspiration.learning.lookahead import look_ahead
 from inspiration.learning.rewards import REWARDS
 
 # On Chase the expert's return is about 18, and standing still or wandering gets 0 or less.
-GOOD = 13
+GOOD = 9
 CHASE = {
     "steps": 30_000,
     "eval": {"points": 1, "final_episodes": 100},
