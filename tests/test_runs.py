@@ -219,3 +219,13 @@ def test_a_policy_trained_on_cuda_plays_on_the_cpu(tmp_path, chase_demos, settin
     settings = {"device": "cuda", "actions": "grid:3", **settings, **BRIEF}
     train("Chase-v0", chase_demos, out=tmp_path, **settings)
     assert evaluate(tmp_path)["length_mean"] == 20
+
+
+def test_a_wrong_device_or_observation_is_named(tmp_path):
+    settings = {"out": tmp_path, "method": "constant", "steps": 64}
+    with pytest.raises(InputError, match="unknown device 'gpu'"):
+        train("Chase-v0", device="gpu", **settings)
+    train("Chase-v0", **settings)
+    for wrong in 0, [0], [0, 0, 0], [[[0, 0]]]:
+        with pytest.raises(InputError, match=r"not \(2,\) or \(B, 2\)"):
+            load_policy(tmp_path)(wrong)

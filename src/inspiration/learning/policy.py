@@ -29,6 +29,9 @@ class Policy:
 
     def __call__(self, observation: ArrayLike) -> np.ndarray:
         states = np.array(observation, np.float32)
+        size = self.network.architecture["inputs"]
+        if states.ndim > 2 or states.shape[-1:] != (size,):
+            raise InputError(f"observation has shape {states.shape}, not ({size},) or (B, {size})")
         if states.ndim == 1:
             return self(states[None])[0]
         return self.actions.decode(self.network.choose(states), states)

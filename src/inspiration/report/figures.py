@@ -105,7 +105,7 @@ def _curves(axes: Axes, runs: pd.DataFrame, curves: pd.DataFrame, colours: dict[
     axes.margins(x=0)
     axes.xaxis.set(major_locator=MaxNLocator(4), major_formatter=EngFormatter(sep=""))
     repeats = len(runs.loc[runs["n_demos"] == n, RUN].drop_duplicates())
-    return f"N = {n:.0f}, {repeats} run{'s' * (repeats > 1)} a curve"
+    return f"N = {n:.0f}, {repeats} run{'s' * (repeats > 1)} per curve"
 
 
 def _across_n(axes: Axes, runs: pd.DataFrame, _: pd.DataFrame, colours: dict[str, str]) -> str:

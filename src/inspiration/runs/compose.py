@@ -1,13 +1,14 @@
 """Putting a run together from its configuration."""
 
 from enum import IntEnum
+from typing import get_args
 
 import numpy as np
 import torch
 
 from inspiration.demos.format import Demonstrations
 from inspiration.envs.actions import ActionSet
-from inspiration.errors import InputError
+from inspiration.errors import InputError, unknown
 from inspiration.learning.learners import LEARNERS
 from inspiration.learning.networks import ActorCritic
 from inspiration.learning.policy import Policy
@@ -33,6 +34,8 @@ class Stream(IntEnum):
 
 
 def choose_device(device: Device, network: torch.nn.Module) -> torch.device:
+    if device not in get_args(Device):
+        raise InputError(unknown("device", device, get_args(Device)))
     if device == "cuda" and not torch.cuda.is_available():
         raise InputError("device is cuda, but PyTorch finds no GPU; use auto or cpu")
     pays = sum(weight.numel() for weight in network.parameters()) >= CUDA_PAYS_FROM
