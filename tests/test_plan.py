@@ -84,7 +84,7 @@ def test_both_learners_are_tuned_alike(task):
     ("file", "old", "new", "changed"),
     [
         ("report/figures.py", "dpi=170", "dpi=100", set()),
-        ("cli.py", "round(value, 3)", "round(value, 4)", set()),
+        ("cli.py", ":.5g", ":.6g", set()),
         ("learning/returns.py", "Returns and advantages", "Reworded", set()),
         ("learning/returns.py", "    return result", "\n    return result  # why", set()),
         ("learning/returns.py", "result[t] +=", "result[t] -=", {TRAIN}),

@@ -189,7 +189,7 @@ def _show(values: dict[str, Any], as_json: bool) -> None:
         return
     for name, value in values.items():
         if name != "format_version" and value is not None:
-            print(f"{name}: {round(value, 3) if isinstance(value, float) else value}")
+            print(f"{name}: {value:.5g}" if isinstance(value, float) else f"{name}: {value}")
 
 
 def main(arguments: list[str] | None = None) -> None:
