@@ -1,6 +1,8 @@
 """The table of final scores: every seed, beside its controls."""
 
 import re
+from collections.abc import Callable, Hashable
+from typing import Any
 
 import pandas as pd
 
@@ -23,12 +25,13 @@ def summarise(results: Results) -> pd.DataFrame:
         scores=("score", lambda scores: " ".join(_number(x, 2) or "missing" for x in scores)),
         **{name: (name, "mean") for name in ["score", "over_constant", "return_mean", *extras]},
     )
-    order = {"task": results.titles("tasks"), "learner": results.titles("learners")}
-    return summary.reset_index().sort_values(
-        SETTING[:3],
-        key=lambda c: c.map(list(order[c.name]).index) if c.name in order else c.map(_arm_order),
-        kind="stable",
-    )
+    order: dict[Hashable, Callable[[Any], Any]] = {
+        "task": list(results.titles("tasks")).index,
+        "learner": list(results.titles("learners")).index,
+        "arm": _arm_order,
+        "n_demos": float,
+    }
+    return summary.reset_index().sort_values(SETTING, key=lambda c: c.map(order[c.name]))
 
 
 def markdown(results: Results) -> str:
