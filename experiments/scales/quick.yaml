@@ -1,4 +1,4 @@
-# The default: Figure 2, visibly learning, with half of the half-hour on two cores to spare.
+# The default: Figure 2, visibly learning, within half an hour on two cores.
 grids:
   - tasks: [roundabout-shifts, roundabout-kmeans]
     learners: [algorithm1, ppo]
