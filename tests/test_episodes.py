@@ -6,24 +6,16 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
+from trainers import trainer_for
 
 from inspiration import Demonstrations, InputError, load_policy, train
 from inspiration.demos.record import record
 from inspiration.envs import EnvSpec
-from inspiration.envs.actions import make_action_set
 from inspiration.envs.episodes import play
 from inspiration.learning.endings import Endings
 from inspiration.learning.rollout import Rollout, Transitions, collect
-from inspiration.runs.compose import compose
-from inspiration.runs.config import run_config
 
 SEED = np.random.SeedSequence(0)
-
-
-def trainer_for(env, demos=None, **settings):
-    config = run_config({"env": env, "method": "inspiration" if demos else "constant"}, settings)
-    actions = make_action_set(config.actions, config.env_spec.make(1, 0))
-    return compose(config, actions, demos, "cpu")
 
 
 def coin(seed):
@@ -40,7 +32,7 @@ def test_no_collected_transition_crosses_a_reset(seed, envs, stoppable):
     seen = rollout.transitions
     assert rollout.ended.any(0).all()
     assert (seen.next_states - seen.states == [0, 1]).all()
-    assert_array_equal(rollout.elapsed, seen.states[:, 1])
+    assert_array_equal(rollout.lengths, seen.next_states[:, 1])
     assert_array_equal(seen.terminated, stoppable & (seen.actions == 1))
     assert_array_equal(rollout.ended.ravel(), seen.terminated | (seen.next_states[:, 1] == 5))
 
@@ -62,15 +54,14 @@ def test_no_transition_that_the_classifier_learns_from_crosses_a_reset():
     trainer.iterate()
     classifier = trainer.source.classifier
     (agent,) = classifier.memory.sample(2000, trainer.rng)
-    assert len(classifier._expert) == demos.transitions
-    for pairs in classifier._expert, agent:
-        steps = (pairs * classifier.scale.std + classifier.scale.mean)[:, 2:]
+    for pairs in classifier.pairs.expert(np.arange(demos.transitions)), agent:
+        steps = (pairs * classifier.pairs.std + classifier.pairs.mean)[:, 2:]
         assert_allclose(steps - [0, 1], 0, atol=1e-5)
 
 
 @given(st.integers(1, 300))
 def test_recorded_episodes_are_whole(count):
-    played = play(EnvSpec("Clock-v0"), coin(count), count, SEED, record=True)
+    played = play(EnvSpec("Clock-v0"), coin(count), count, SEED, keep=["states", "actions"])
     assert len(played.states) == count
     assert_array_equal(played.returns, played.lengths)
     for states, actions, terminated in zip(
@@ -104,7 +95,8 @@ def ending_score(expert_lengths, agent_length, last_score):
     lengths = np.array(expert_lengths)
     demos = Demonstrations(np.zeros((sum(lengths + 1), 1)), lengths + 1, lengths < 100)
     one, yes = np.zeros(1), np.ones(1, bool)
-    rollout = Rollout(Transitions(one, one, one, yes), yes[None], one + agent_length - 1, one)
+    last = Transitions(one, one, one, yes)
+    rollout = Rollout(last, yes[None], one + agent_length, last, one, one, one, one)
     return Endings(demos, 100).score(rollout, np.array([last_score]))[0]
 
 

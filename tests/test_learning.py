@@ -57,16 +57,29 @@ def test_an_expert_stops_at_its_threshold(tmp_path):
     assert result["env_steps"] < 20_000
 
 
-@pytest.mark.parametrize(("name", "spec"), [("Hopper-v5", "grid:2"), ("Roundabout-v0", "shifts")])
+@pytest.mark.parametrize(
+    ("name", "spec"),
+    [
+        ("Hopper-v5", "grid:2"),
+        ("Roundabout-v0", "shifts"),
+        ("MinAtar/Freeway-v1", "native"),
+        ("ALE/Breakout-v5", "native"),
+    ],
+)
 def test_look_ahead_is_exact_and_leaves_the_simulator_alone(name, spec):
-    env, twin, copy = (EnvSpec(name).make(4, seed) for seed in (0, 0, 1))
+    env, twin, copy = (EnvSpec(name).make(2, seed) for seed in (0, 0, 1))
     actions, rng = make_action_set(spec, env), np.random.default_rng(0)
+    weights = rng.random(env.states[0].size)
+
+    def score(_, next_states):
+        return next_states.reshape(len(next_states), -1) @ weights
+
     for _ in range(30):
-        futures = look_ahead(env, copy, actions)
-        choices = rng.integers(actions.size, size=4)
+        scores = look_ahead(env, copy, actions, score)
+        choices = rng.integers(actions.size, size=2)
         for each in env, twin:
             step = each.step(actions.decode(choices, each.states))
-            assert (futures[range(4), choices] == step.next_states).all()
+            assert (scores[range(2), choices] == score(None, step.next_states)).all()
 
 
 def test_predicted_ranks_agree_with_exact_look_ahead(tmp_path, roundabout_demos):

@@ -108,6 +108,8 @@ def test_evaluating_more_often_changes_no_weight(tmp_path, chase_demos):
         ("Hopper-v5", {"method": "true-reward", "learner": "trpo"}),
         ("Roundabout-v0", {"actions": "shifts", "reward": "soft-preferential", **ALGORITHM_1}),
         ("CartPole-v1", {}),
+        ("MinAtar/Seaquest-v1", {"reward": "preferential", "classifier.every": 256}),
+        ("MinAtar/Breakout-v1", {"reward": "soft-preferential", **ALGORITHM_1}),
     ],
     ids=str,
 )

@@ -43,25 +43,25 @@ def train(
     Parameters
     ----------
     env
-        A Gymnasium id, such as Hopper-v5 or Roundabout-v0.
+        A Gymnasium id, such as Hopper-v5, MinAtar/Seaquest-v1 or ALE/Breakout-v5.
     out
         The directory for the policy, the curve and result.json.
     demos
         The expert's states, as an .npz file.
     actions
-        native (the default), kmeans:K, grid:K, shifts, or a JSON file of action vectors.
+        native (the default), kmeans:K, grid:K, shifts, skills:NAME, or a JSON file.
     method
         inspiration (the default), or a control: constant or true-reward.
     reward
         basic (the default), preferential or soft-preferential.
     learner
-        ppo (the default), a2c or trpo.
+        ppo (the default, but for ALE), a2c or trpo.
     trunk
         separate (the default) or shared. Algorithm 1 is a2c with shared.
     n_demos
         Use only the first N episodes.
     steps
-        The most environment steps to train for (default 600000).
+        The most primitive steps to train for (default 600000; MinAtar 3000000; ALE 10000000).
     seed
         The run's seed (default 0).
     device
@@ -133,7 +133,7 @@ def info(file: Path, /, *, as_json: Json = False) -> None:
 
 @app.command
 def status(scale: str | None = None, /) -> None:
-    """Count the cells that are done, running, failed and to do, and give the time left.
+    """Count the cells that are done, running, failed and to do, and estimate time and disk.
 
     Parameters
     ----------

@@ -69,9 +69,10 @@ def read_versioned(path: Path, supported: int) -> dict[str, Any]:
 def check_version(found: object, supported: int) -> None:
     if found is None:
         raise InputError("has no format_version, so Inspiration did not write it")
-    if found != supported:
+    if found not in range(1, supported + 1):
         raise InputError(
-            f"has format version {found}, and this release reads {supported}; upgrade Inspiration"
+            f"has format version {found}, and this release reads up to {supported}; "
+            "upgrade Inspiration"
         )
 
 

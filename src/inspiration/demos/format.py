@@ -1,25 +1,28 @@
 """Demonstrations, and the `.npz` file that holds them. See docs/formats.md."""
 
+import hashlib
 import zipfile
 import zlib
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 
+from inspiration.demos import mapped
+from inspiration.envs.base import BatchEnv
 from inspiration.errors import InputError, naming
 from inspiration.files import atomic, check_version
 
 FORMAT_VERSION = 1
-MAX_BYTES = 4 * 2**30  # unpacked
+MAX_BYTES = 4 * 2**30  # unpacked, of what is read into memory
 
 
 @dataclass(frozen=True)
 class Demonstrations:
     """Episodes laid end to end. An episode of L states holds L - 1 transitions."""
 
-    observations: np.ndarray  # [states, D]
+    observations: np.ndarray  # [states, ...]: vectors, images, or the newest frame of each stack
     episode_lengths: np.ndarray  # [episodes], in states
     terminated: np.ndarray | None = None  # [episodes]: ended by the task, not by a time limit
     returns: np.ndarray | None = None  # [episodes]: for information, never for training
@@ -30,7 +33,7 @@ class Demonstrations:
             object.__setattr__(self, name, array := np.asarray(given))
             if array.dtype.kind not in "biuf":
                 raise InputError(f"`{name}` holds {array.dtype}, not numbers")
-            if not (finite := np.isfinite(array)).all():
+            if array.dtype.kind == "f" and not (finite := np.isfinite(array)).all():
                 place = [int(i) for i in np.unravel_index(finite.argmin(), array.shape)]
                 raise InputError(f"`{name}`{place} is {array[*place]}")
         lengths = self.episode_lengths
@@ -67,6 +70,44 @@ class Demonstrations:
         """The row of each episode's last state."""
         return self.episode_lengths.cumsum() - 1
 
+    @property
+    def starts(self) -> np.ndarray:
+        """The row of each transition's first state."""
+        return np.delete(np.arange(len(self.observations)), self.last_rows)
+
+    def rows(self, rows: np.ndarray) -> np.ndarray:
+        """`observations[rows]`, leaving nothing of a large file in this process's memory."""
+        taken = self.observations[rows]
+        mapped.release(self.observations)
+        return taken
+
+    def digest(self) -> str:
+        digest = hashlib.sha256()
+        for array in self.observations, self.episode_lengths, self.terminated:
+            for part in () if array is None else mapped.parts(array):
+                digest.update(np.ascontiguousarray(part).data)
+        return digest.hexdigest()
+
+    def check_against(self, env: BatchEnv) -> None:
+        """Refuse states that cannot be this environment's."""
+        shape, screen = self.observations.shape[1:], env.screen
+        if screen and screen.stacked and shape == screen.shape:
+            raise InputError(
+                f"its states are stacks of {shape[0]} frames; store each frame once, "
+                "as observations[:, -1]"
+            )
+        if shape != env.frame_shape:
+            raise InputError(f"its states have shape {shape}, and {env.id}'s {env.frame_shape}")
+        if not screen:
+            return
+        top = env.observation_space.high.max()
+        for part in mapped.parts(self.observations):
+            if part.dtype.kind == "f" or part.min() < 0 or part.max() > top:
+                raise InputError(
+                    f"its images are {part.dtype} from {part.min()} to {part.max()}, and "
+                    f"{env.id}'s are integers from 0 to {top}; store them unscaled, as uint8"
+                )
+
     def states_only(self, count: int) -> "Demonstrations":
         """All that an imitator may see of the first `count` episodes."""
         lengths = self.episode_lengths[:count]
@@ -96,14 +137,16 @@ def load_demos(path: Path | str) -> Demonstrations:
     """Read a demonstration file. Nothing in it is ever unpickled."""
     with naming(path), Path(path).open("rb") as file:
         try:
-            return _read(np.lib.npyio.NpzFile(file, allow_pickle=False))
+            return _read(np.lib.npyio.NpzFile(file, allow_pickle=False), file)
         except (zipfile.BadZipFile, zlib.error, EOFError) as error:
             raise InputError(f"not an .npz file, or a damaged one ({error})") from error
 
 
-def _read(archive: np.lib.npyio.NpzFile) -> Demonstrations:
+def _read(archive: np.lib.npyio.NpzFile, file: BinaryIO) -> Demonstrations:
     assert archive.zip is not None
+    frames = mapped.frames(archive.zip, "observations.npy", file)
     size = sum(member.file_size for member in archive.zip.infolist())
+    size -= 0 if frames is None else frames.nbytes
     if size > MAX_BYTES:
         raise InputError(f"unpacks to {size:,} bytes, past the limit of {MAX_BYTES:,}")
     if "format_version" in archive:  # a file made with plain `np.savez` needs none
@@ -112,7 +155,8 @@ def _read(archive: np.lib.npyio.NpzFile) -> Demonstrations:
         if key not in archive:
             raise InputError(f"has no `{key}`; its keys are {', '.join(archive.files)}")
     names = [field.name for field in fields(Demonstrations) if field.name in archive]
-    return Demonstrations(**{name: _member(archive, name) for name in names})
+    arrays = {name: _member(archive, name) for name in names[1:]}
+    return Demonstrations(_member(archive, names[0]) if frames is None else frames, **arrays)
 
 
 def _member(archive: np.lib.npyio.NpzFile, name: str) -> np.ndarray:

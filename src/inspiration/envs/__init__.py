@@ -23,6 +23,11 @@ SIMULATORS = {
     "Hopper-v5": "inspiration.envs.hopper:make",
     "Roundabout-v0": "inspiration.envs.roundabout.simulator:Roundabout",
 }
+# Games with images for states, by their id's namespace.
+FAMILIES = {
+    "ALE": "inspiration.envs.atari:Atari",
+    "MinAtar": "inspiration.envs.minatar_games:MinAtar",
+}
 ADAPTER = "inspiration.envs.adapter:GymAdapter"
 RULE_EXPERTS = {"Roundabout-v0": "inspiration.envs.roundabout.expert:drive"}
 
@@ -36,12 +41,21 @@ class EnvSpec:
     horizon: int | None = None  # None: the environment's own time limit
 
     @property
+    def family(self) -> str | None:
+        namespace = self.id.rpartition("/")[0]
+        return namespace if namespace in FAMILIES else None
+
+    @property
     def implementation(self) -> str:
+        if self.family:
+            return FAMILIES[self.family]
         return SIMULATORS.get(self.id.removeprefix(f"{__name__}:"), ADAPTER)
 
     def make(self, size: int, seed: int | np.random.SeedSequence) -> BatchEnv:
         build = pkgutil.resolve_name(self.implementation)
         try:
-            return build(self, size, np.random.default_rng(seed))
+            env = build(self, size, np.random.default_rng(seed))
         except (gymnasium.error.Error, ImportError, TypeError) as error:
             raise InputError(f"env {self.id!r}: {error}") from error
+        env.id = self.id
+        return env

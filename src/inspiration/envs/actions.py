@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 from gymnasium.spaces import Box, Discrete
 
-from inspiration.envs.base import BatchEnv
+from inspiration.envs.base import Actions, BatchEnv
+from inspiration.envs.listings import MAX_ACTIONS, declared_skills, read_listing
 from inspiration.envs.roundabout import shifts
 from inspiration.errors import InputError, naming
 from inspiration.files import read_json
 
-MAX_ACTIONS = 4096
 MAX_FILE_BYTES = 10**7
 
 # Controllers turn a table's row into an action that depends on the state.
@@ -23,34 +23,44 @@ CONTROLLERS = {"shifts": shifts.follow}
 
 @dataclass(frozen=True)
 class ActionSet:
-    """A choice among the rows of `table`, or else any vector within `bounds`."""
+    """A choice among `skills` or the rows of `table`, or else any vector within `bounds`."""
 
     table: np.ndarray | None = None  # [choices, ...]
     bounds: np.ndarray | None = None  # [2, dimensions]: low, high
     controller: str | None = None
+    skills: list[np.ndarray] | None = None  # each [steps, ...]
 
     @property
     def discrete(self) -> bool:
-        return self.table is not None
+        return self.bounds is None
 
     @property
     def size(self) -> int:
         """The number of choices, or of dimensions."""
+        if self.skills:
+            return len(self.skills)
         return len(self.table) if self.table is not None else self._bounds.shape[1]
+
+    @property
+    def longest(self) -> int:
+        """The most primitive steps that one choice takes."""
+        return max(map(len, self.skills)) if self.skills else 1
 
     @property
     def _bounds(self) -> np.ndarray:
         assert self.bounds is not None
         return self.bounds
 
-    def decode(self, choices: np.ndarray, states: np.ndarray) -> np.ndarray:
+    def decode(self, choices: np.ndarray, states: np.ndarray) -> Actions:
+        if self.skills:
+            return [self.skills[choice] for choice in choices.tolist()]
         if self.table is None:
             return choices.clip(*self._bounds)
         if self.controller:
             return CONTROLLERS[self.controller](self.table[choices], states)
         return self.table[choices]
 
-    def random(self, states: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    def random(self, states: np.ndarray, rng: np.random.Generator) -> Actions:
         """The random policy: uniform over the set."""
         if self.discrete:
             return self.decode(rng.integers(self.size, size=len(states)), states)
@@ -58,6 +68,8 @@ class ActionSet:
         return rng.uniform(low, high, (len(states), self.size)).astype(np.float32)
 
     def to_dict(self) -> dict[str, Any]:
+        if self.skills:
+            return {"skills": [skill.tolist() for skill in self.skills]}
         return {
             name: value.tolist() if isinstance(value, np.ndarray) else value
             for name, value in vars(self).items()
@@ -68,10 +80,19 @@ class ActionSet:
     def from_dict(cls, stored: dict[str, Any]) -> "ActionSet":
         if "bounds" in stored:
             return cls(bounds=np.array(stored["bounds"], np.float32))
-        table = np.array(stored["table"])
-        if table.ndim > 1:
-            table = table.astype(np.float32)
-        return cls(table, controller=stored.get("controller"))
+        if "skills" in stored:
+            return cls(skills=[_primitives(skill) for skill in stored["skills"]])
+        return cls(_primitives(stored["table"]), controller=stored.get("controller"))
+
+
+def _primitives(rows: list) -> np.ndarray:
+    array = np.array(rows)
+    return array.astype(np.float32) if array.ndim > 1 else array
+
+
+def is_listed(spec: str) -> bool:
+    """Whether the set is read from a file, whose content a study must then keep track of."""
+    return spec.lower().endswith(".json") or spec.startswith("skills:")
 
 
 def make_action_set(
@@ -82,8 +103,10 @@ def make_action_set(
     if spec.lower().endswith(".json"):
         return _from_file(Path(spec), env)
     with naming(f"actions {spec!r}"):
-        if kind not in KINDS or bool(argument) != (kind in ("grid", "kmeans")):
-            raise InputError("expected native, kmeans:K, grid:K, shifts or a .json file")
+        if kind not in KINDS or bool(argument) != (kind in ("grid", "kmeans", "skills")):
+            raise InputError(
+                "expected native, kmeans:K, grid:K, shifts, skills:NAME or a .json file"
+            )
         return KINDS[kind](env, argument, expert_actions)
 
 
@@ -142,20 +165,21 @@ def _from_file(path: Path, env: BatchEnv) -> ActionSet:
     if path.is_file() and path.stat().st_size > MAX_FILE_BYTES:
         raise InputError(f"{path}: larger than the limit of {MAX_FILE_BYTES:,} bytes")
     rows = read_json(path)
-    if isinstance(rows, dict) and rows.keys() == {"table"}:  # as a study stores its k-means set
-        rows = rows["table"]
+    if isinstance(rows, dict) and rows.keys() in ({"table"}, {"skills"}):  # as a study stores it
+        (rows,) = rows.values()
     with naming(path):
-        low, high = _limits(env)
-        if not (isinstance(rows, list) and 2 <= len(rows) <= MAX_ACTIONS):
-            raise InputError(f"expected a list of 2 to {MAX_ACTIONS} action vectors")
-        for i, row in enumerate(rows):
-            numbers = isinstance(row, list) and all(type(x) in (int, float) for x in row)
-            if not numbers or len(row) != len(low):
-                raise InputError(f"action {i} is {row!r}, not a list of {len(low)} numbers")
-            vector = np.array(row, np.float32)
-            if not ((low <= vector) & (vector <= high)).all():
-                raise InputError(f"action {i} is {row}, outside the bounds {low} to {high}")
-    return ActionSet(np.array(rows, np.float32))
+        return _listed(rows, env)
+
+
+def _skills(env: BatchEnv, name: str, _: object) -> ActionSet:
+    return _listed(declared_skills(env.id, name), env)
+
+
+def _listed(rows: Any, env: BatchEnv) -> ActionSet:
+    sequences = read_listing(rows, env)
+    if all(len(sequence) == 1 for sequence in sequences):
+        return ActionSet(np.concatenate(sequences))
+    return ActionSet(skills=sequences)
 
 
 def _limits(env: BatchEnv) -> np.ndarray:
@@ -175,4 +199,5 @@ KINDS: dict[str, Callable[[BatchEnv, str, np.ndarray | None], ActionSet]] = {
     "grid": _grid,
     "kmeans": _kmeans,
     "shifts": _shifts,
+    "skills": _skills,
 }

@@ -54,8 +54,10 @@ class GymAdapter(BatchEnv):
     def _restart(self, which: np.ndarray) -> np.ndarray:
         return np.array([self._begin(i, int(self.rng.integers(2**31))) for i in which])
 
-    def _advance(self, actions: np.ndarray) -> tuple[np.ndarray, ...]:  # type: ignore[override]
-        steps = [self._act(i, action) for i, action in enumerate(actions)]
+    def _advance(
+        self, actions: np.ndarray, which: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+        steps = [self._act(i, action) for i, action in zip(which, actions, strict=True)]
         states, rewards, terminated, truncated = zip(*steps, strict=True)
         return (
             np.array(states),

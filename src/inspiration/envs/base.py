@@ -1,21 +1,35 @@
 """The step contract that every environment meets."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from typing import ClassVar, NamedTuple
 
 import numpy as np
 from gymnasium.spaces import Box, Space
 
-# States [E, D] → the environment's own actions [E, ...].
-Actor = Callable[[np.ndarray], np.ndarray]
+from inspiration.envs.screen import Screen
+
+# The environment's own actions [E, ...], or for each copy a skill: a sequence [k, ...] of them.
+Actions = np.ndarray | list[np.ndarray]
+Actor = Callable[[np.ndarray], Actions]
 
 
 class Step(NamedTuple):
-    next_states: np.ndarray  # [E, D], where the action really led, even if the episode ended
+    next_states: np.ndarray  # [E, ...], where the action really led, even if the episode ended
     rewards: np.ndarray  # [E], the task's own
     terminated: np.ndarray  # [E], the episode is over and has no future
     ended: np.ndarray  # [E], terminated, or cut by a time limit
+
+
+class Move(NamedTuple):
+    """One primitive step of the copies `which`."""
+
+    which: np.ndarray
+    states: np.ndarray
+    actions: np.ndarray
+    elapsed: np.ndarray  # the episode's steps before this one
+    lost_life: np.ndarray
+    step: Step
 
 
 class BatchEnv(ABC):
@@ -25,8 +39,11 @@ class BatchEnv(ABC):
     `Step.next_states`, so no transition ever crosses a reset.
     """
 
+    id: str
     observation_space: Box
     action_space: Space
+    screen: Screen | None = None  # None: states are float32 vectors
+    action_names: Mapping[str, int] = {}
     saved: ClassVar[tuple[str, ...]] = ("rng", "elapsed", "states")
     cheap_to_copy: ClassVar[bool] = True
     controllers: ClassVar[tuple[str, ...]] = ()  # those of `actions.CONTROLLERS` that apply
@@ -34,19 +51,52 @@ class BatchEnv(ABC):
     def __init__(self, size: int, horizon: int, rng: np.random.Generator) -> None:
         self.size, self.horizon, self.rng = size, horizon, rng
         self.elapsed = np.zeros(size, np.int64)
-        self.states = self._restart(np.arange(size)).astype(np.float32)
+        self.lost_life = np.zeros(size, bool)  # in each copy's latest step
+        self._all, self._type = np.arange(size), np.uint8 if self.screen else np.float32
+        self.states = self._restart(self._all).astype(self._type)
 
-    def step(self, actions: np.ndarray) -> Step:
-        next_states, rewards, terminated, truncated = self._advance(actions)
-        next_states = next_states.astype(np.float32)
-        self.elapsed += 1
-        ended = terminated | truncated | (self.elapsed >= self.horizon)
-        self.states = next_states.copy()
+    @property
+    def frame_shape(self) -> tuple[int, ...]:
+        """The shape of one row of a demonstration."""
+        return self.screen.frame_shape if self.screen else self.states.shape[1:]
+
+    def frames(self, states: np.ndarray) -> np.ndarray:
+        """What a demonstration stores of each state: of a stack, the newest frame."""
+        return states[:, -1] if self.screen and self.screen.stacked else states
+
+    def step(self, actions: np.ndarray, which: np.ndarray | None = None) -> Step:
+        """Step the copies `which`, in ascending order, or else all. The others stand still."""
+        which = self._all if which is None else which
+        next_states, rewards, terminated, truncated = self._advance(actions, which)
+        next_states = next_states.astype(self._type, copy=False)
+        self.elapsed[which] += 1
+        ended = terminated | truncated | (self.elapsed[which] >= self.horizon)
+        self.states = self.states.copy()
+        self.states[which] = next_states
         if ended.any():
-            which = np.flatnonzero(ended)
-            self.elapsed[which] = 0
-            self.states[which] = self._restart(which)
+            over = which[ended]
+            self.elapsed[over] = 0
+            self.states[over] = self._restart(over)
         return Step(next_states, rewards, terminated, ended)
+
+    def perform(self, actions: Actions, which: np.ndarray | None = None) -> Iterator[Move]:
+        """Carry out each copy's action, or its skill up to the end of the skill or the episode."""
+        which = self._all if which is None else which
+        if isinstance(actions, np.ndarray):
+            yield self._move(actions, which)
+            return
+        lengths, rows = np.array([len(skill) for skill in actions]), np.arange(len(which))
+        for depth in range(lengths.max()):
+            yield (move := self._move(np.array([actions[i][depth] for i in rows]), which[rows]))
+            rows = rows[~move.step.ended & (lengths[rows] > depth + 1)]
+            if not len(rows):
+                return
+
+    def _move(self, actions: np.ndarray, which: np.ndarray) -> Move:
+        states = self.states if len(which) == self.size else self.states[which]
+        elapsed = self.elapsed[which]
+        step = self.step(actions, which)
+        return Move(which, states, actions, elapsed, self.lost_life[which], step)
 
     def outcomes(self, final_states: np.ndarray) -> dict[str, np.ndarray]:
         """Name the ways in which episodes ended, as one boolean an episode."""
@@ -58,6 +108,6 @@ class BatchEnv(ABC):
 
     @abstractmethod
     def _advance(
-        self, actions: np.ndarray
+        self, actions: np.ndarray, which: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray | bool]:
-        """Step every copy. Return next states, rewards, terminated and truncated."""
+        """Step the copies `which`. Return next states, rewards, terminated and truncated."""

@@ -1,6 +1,8 @@
 """Playing whole episodes: the one routine behind evaluation and recording."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -8,6 +10,7 @@ from inspiration.envs import EnvSpec
 from inspiration.envs.base import Actor
 
 MAX_BATCH = 250
+MAX_BATCH_OF_IMAGES = 16  # an emulator takes a tenth of a second to start
 
 
 @dataclass(frozen=True)
@@ -16,8 +19,8 @@ class Episodes:
     lengths: np.ndarray  # in transitions
     terminated: np.ndarray
     outcomes: dict[str, np.ndarray]
-    states: list[np.ndarray]  # each [length + 1, D]; empty unless recorded
-    actions: list[np.ndarray]  # each [length, ...]; empty unless recorded
+    states: list[np.ndarray]  # each [length + 1, *frame_shape]; empty unless kept
+    actions: list[np.ndarray]  # each [length, ...], primitive; empty unless kept
 
     def summary(self) -> dict[str, float]:
         return {
@@ -29,33 +32,40 @@ class Episodes:
 
 
 def play(
-    spec: EnvSpec, act: Actor, count: int, seed: np.random.SeedSequence, record: bool = False
+    spec: EnvSpec,
+    act: Actor,
+    count: int,
+    seed: np.random.SeedSequence,
+    keep: Collection[Literal["states", "actions"]] = (),
 ) -> Episodes:
     """Play `count` episodes. Each copy's share is fixed, so short episodes get no more weight."""
-    env = spec.make(min(count, MAX_BATCH), seed)
+    env = spec.make(min(count, MAX_BATCH_OF_IMAGES if spec.family else MAX_BATCH), seed)
     slots = np.arange(env.size)  # the episode that each copy is playing
     returns, lengths = np.zeros(count), np.zeros(count, np.int64)
     terminated = np.zeros(count, bool)
-    final_states = np.zeros((count, env.states.shape[1]), np.float32)
-    states: list[list[np.ndarray]] = [[] for _ in range(count * record)]
-    actions: list[list[np.ndarray]] = [[] for _ in range(count * record)]
+    final_frames = np.zeros((count, *env.frame_shape), env.states.dtype)
+    frames = [bytearray() for _ in range(count * ("states" in keep))]
+    actions: list[list[np.ndarray]] = [[] for _ in range(count * ("actions" in keep))]
     while len(live := np.flatnonzero(slots < count)):
-        before = env.states
-        chosen = act(before)
-        step = env.step(chosen)
-        playing = slots[live]
-        returns[playing] += step.rewards[live]
-        lengths[playing] += 1
-        terminated[playing], final_states[playing] = step.terminated[live], step.next_states[live]
-        for i in live if record else ():
-            states[slots[i]].append(before[i])
-            actions[slots[i]].append(chosen[i])
-        slots += env.size * step.ended
+        for move in env.perform(act(env.states[live]), live):
+            playing, step = slots[move.which], move.step
+            returns[playing] += step.rewards
+            lengths[playing] += 1
+            terminated[playing] = step.terminated
+            final_frames[playing] = env.frames(step.next_states)
+            for row, episode in enumerate(playing) if keep else ():
+                if frames:
+                    frames[episode] += env.frames(move.states)[row].tobytes()
+                if actions:
+                    actions[episode].append(move.actions[row])
+            slots[move.which] += env.size * step.ended
+    for seen, last in zip(frames, final_frames, strict=False):
+        seen += last.tobytes()
     return Episodes(
         returns,
         lengths,
         terminated,
-        env.outcomes(final_states),
-        [np.array([*seen, final_states[i]]) for i, seen in enumerate(states)],
+        env.outcomes(final_frames),
+        [np.frombuffer(seen, final_frames.dtype).reshape(-1, *env.frame_shape) for seen in frames],
         [np.array(taken) for taken in actions],
     )

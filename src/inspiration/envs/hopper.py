@@ -60,13 +60,15 @@ class Hopper(BatchEnv):
         self._joints[which] = joints
         return _observe(joints)
 
-    def _advance(self, actions: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, bool]:
-        for world, control, action in zip(self.worlds, self._controls, actions, strict=True):
-            control[:] = action
-            mujoco.mj_step(self.model, world, self.frame_skip)
-        joints = np.concatenate(self._views).reshape(self.size, 12)
-        speed = (joints[:, 0] - self._joints[:, 0]) / self._dt
-        self._joints = joints
+    def _advance(
+        self, actions: np.ndarray, which: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray, bool]:
+        for i, action in zip(which.tolist(), actions, strict=True):
+            self._controls[i][:] = action
+            mujoco.mj_step(self.model, self.worlds[i], self.frame_skip)
+        before, self._joints = self._joints, np.concatenate(self._views).reshape(self.size, 12)
+        joints = self._joints[which]
+        speed = (joints[:, 0] - before[which, 0]) / self._dt
         healthy = (
             (joints[:, 1] > MIN_HEIGHT)
             & (np.abs(joints[:, 2]) < MAX_TILT)

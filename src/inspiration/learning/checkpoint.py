@@ -28,7 +28,9 @@ def capture(thing: Any) -> Any:
         return torch.from_numpy(thing.copy())
     if isinstance(thing, list | tuple):
         return [capture(item) for item in thing]
-    return thing
+    if isinstance(thing, dict):
+        return {name: capture(item) for name, item in thing.items()}
+    return thing.item() if isinstance(thing, np.generic) else thing
 
 
 def restore(thing: Any, state: dict[str, Any]) -> None:
@@ -47,6 +49,8 @@ def restore(thing: Any, state: dict[str, Any]) -> None:
 def _arrays(state: Any) -> Any:
     if isinstance(state, list):
         return [_arrays(item) for item in state]
+    if isinstance(state, dict):
+        return {name: _arrays(item) for name, item in state.items()}
     return state.numpy().copy() if isinstance(state, torch.Tensor) else state
 
 

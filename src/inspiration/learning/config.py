@@ -16,6 +16,10 @@ from inspiration.learning.rewards import REWARDS
 from inspiration.settings import Settings
 
 Widths = Annotated[tuple[Annotated[int, Field(gt=0, le=8192)], ...], Field(min_length=1)]
+Size = Annotated[int, Field(gt=0, le=1024)]
+# For images, each as (channels, kernel, stride). `hidden` then follows them.
+Convolutions = Annotated[tuple[tuple[Size, Size, Size], ...], Field(min_length=1)]
+PAPER_CONVOLUTIONS = ((64, 8, 4), (64, 4, 2))
 Share = Annotated[float, Field(ge=0, le=1)]
 Discount = Annotated[float, Field(gt=0, lt=1)]
 
@@ -25,11 +29,15 @@ class NetworkConfig(Settings):
     # Only with a separate classifier: a shared trunk always carries all three heads.
     separate_value: bool = True
     activation: Literal["tanh", "relu"] | None = None  # None: relu on a shared trunk, else tanh
+    # For images only, whose trunks always use ReLU.
+    convolutions: Convolutions = PAPER_CONVOLUTIONS
+    layer_norm: bool = False  # on the `hidden` layers
+    precision: Literal["auto", "fp32", "bf16"] = "auto"  # auto: bf16 where the hardware has it
 
 
 class LearnerConfig(Settings):
     envs: Annotated[int, Field(gt=0, le=4096)] = 32
-    rollout: PositiveInt = 64  # steps in each environment between updates
+    rollout: PositiveInt = 64  # decisions in each environment between updates
     gamma: Discount = 0.99
     gae_lambda: Share = 0.95
     lr: PositiveFloat = 1e-3  # Adam's, decayed linearly to zero
@@ -72,13 +80,14 @@ class FitConfig(Settings):
     """A network that is fitted to the agent's recent transitions."""
 
     hidden: Widths = (64, 64)
+    convolutions: Convolutions = PAPER_CONVOLUTIONS
     lr: PositiveFloat = 1e-3
     batch: PositiveInt = 256
     every: PositiveInt = 256  # environment steps for each batch
 
 
 class ModelConfig(FitConfig):
-    """The one-step model of Eqs. 5–6."""
+    """What predicts the scores of Eqs. 5–6: the one-step model, or the per-action head."""
 
     hidden: Widths = (128, 128)
 
@@ -86,7 +95,15 @@ class ModelConfig(FitConfig):
 class ClassifierConfig(FitConfig):
     trunk_lr: PositiveFloat = 1e-4  # for its steps on a shared trunk; `lr` is then the head's
     gradient_penalty: NonNegativeFloat = 1.0
+    logit_penalty: NonNegativeFloat = 0.0  # the weight of its square
     memory: PositiveInt = 40_000  # how many of the agent's latest transitions it learns from
+
+
+class TaskRewardConfig(Settings):
+    """How experts and the `true-reward` control read the task. Evaluation is never affected."""
+
+    clip: bool = False  # to between -1 and 1
+    per_life: bool = False  # a lost life ends the return, and the game goes on
 
 
 class AgentConfig(Settings):
@@ -95,6 +112,9 @@ class AgentConfig(Settings):
     learner: Annotated[str, AfterValidator(LEARNERS.check)] = "ppo"
     reward: Annotated[str, AfterValidator(REWARDS.check)] = "basic"
     trunk: Literal["shared", "separate"] = "separate"
+    # What an ending is worth to an imitator: as far as the demonstrations end so, or nothing.
+    endings: Literal["demonstrated", "zero"] = "demonstrated"
+    task_reward: TaskRewardConfig = TaskRewardConfig()
     network: NetworkConfig = NetworkConfig()
     classifier: ClassifierConfig = ClassifierConfig()
     model: ModelConfig = ModelConfig()

@@ -5,13 +5,15 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import smooth_l1_loss
 
-from inspiration.learning.classifier import PairScale
-from inspiration.learning.config import FitConfig
-from inspiration.learning.networks import linear, mlp, tensor
+from inspiration.learning.classifier import Classifier
+from inspiration.learning.layers import linear, mlp, tensor
+from inspiration.learning.pairs import VectorPairs
 from inspiration.learning.replay import Fitter, Replay
 from inspiration.learning.rollout import Transitions
+from inspiration.learning.source import Parts
 
 MEMORY = 40_000
+MAX_SCORES = 2**18  # states × actions scored at once
 
 
 class OneStepModel:
@@ -19,23 +21,28 @@ class OneStepModel:
 
     saved = ("network", "fitter", "memory", "rng")
 
-    def __init__(
-        self,
-        choices: int,
-        scale: PairScale,
-        config: FitConfig,
-        device: torch.device,
-        rng: np.random.Generator,
-    ) -> None:
-        self._scale, self._batch, self.rng = scale, config.batch, rng
-        self._size = size = len(scale.std) // 2
+    def __init__(self, parts: Parts, classifier: Classifier, rng: np.random.Generator) -> None:
+        assert isinstance(classifier.pairs, VectorPairs)
+        config, self._classifier, self._scale = parts.config.model, classifier, classifier.pairs
+        self._batch, self.rng = config.batch, rng
+        self._choices = choices = parts.policy.actions.size
+        self._size = size = len(self._scale.std) // 2
         self.network = nn.Sequential(
             mlp([size, *config.hidden], nn.ReLU),
             linear(config.hidden[-1], choices * size, 0.01),
             nn.Unflatten(1, (choices, size)),
-        ).to(device)
+        ).to(parts.device)
         self.fitter = Fitter(self.network.parameters(), config)
         self.memory = Replay(MEMORY)
+
+    def scores(self, seen: Transitions) -> np.ndarray:
+        """The classifier's score of where every action would have led, [B, A]."""
+        size, scores = MAX_SCORES // self._choices, []
+        for start in range(0, len(seen.states), size):
+            chunk = Transitions(*(column[start : start + size] for column in seen))
+            futures = self.next_states(chunk).reshape(-1, self._size)
+            scores.append(self._classifier.scores(chunk.states.repeat(self._choices, 0), futures))
+        return np.concatenate(scores).reshape(-1, self._choices)
 
     @torch.no_grad()
     def next_states(self, seen: Transitions) -> np.ndarray:
@@ -49,7 +56,7 @@ class OneStepModel:
         taken = steps[np.arange(len(steps)), seen.actions, None]
         return seen.next_states[:, None] + (steps - taken) * self._scale.std[self._size :]
 
-    def update(self, seen: Transitions) -> dict[str, float]:
+    def update(self, seen: Transitions, _scores: np.ndarray) -> dict[str, float]:
         self.memory.add(self._scale(seen.states, seen.next_states), seen.actions)
         return self.fitter.catch_up(len(seen.states), "model_loss", self._loss)
 

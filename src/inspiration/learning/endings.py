@@ -29,7 +29,7 @@ class Endings:
         longer the expert rests than the agent.
         """
         ended = rollout.ended.ravel()
-        rests = self._rest(rollout.elapsed[ended] + 1, rollout.transitions.terminated[ended])
+        rests = self._rest(rollout.lengths[ended], rollout.decisions.terminated[ended])
         self.rests = np.concatenate([self.rests, rests])[-max(MEMORY, len(rests)) :]
         if not len(last_scores):
             return last_scores

@@ -10,15 +10,19 @@ from inspiration.learning.checkpoint import capture, restore
 from inspiration.learning.policy import Policy
 from inspiration.learning.rollout import Transitions, collect
 
+Score = Callable[[np.ndarray, np.ndarray], np.ndarray]  # states, next states → [B]
 
-def look_ahead(env: BatchEnv, copy: BatchEnv, actions: ActionSet) -> np.ndarray:
-    """The true next state after every action, [E, A, D]. Only `copy` is stepped."""
-    state, next_states = capture(env), []
+
+def look_ahead(env: BatchEnv, copy: BatchEnv, actions: ActionSet, score: Score) -> np.ndarray:
+    """The true score of every action, [E, A]; of a skill, the mean. Only `copy` is stepped."""
+    state = capture(env)
+    totals, counts = np.zeros((2, env.size, actions.size))
     for choice in range(actions.size):
         restore(copy, state)
-        step = copy.step(actions.decode(np.full(env.size, choice), env.states))
-        next_states.append(step.next_states)
-    return np.stack(next_states, 1)
+        for move in copy.perform(actions.decode(np.full(env.size, choice), env.states)):
+            totals[move.which, choice] += score(move.states, move.step.next_states)
+            counts[move.which, choice] += 1
+    return totals / counts
 
 
 def agreement(predicted: np.ndarray, exact: np.ndarray) -> dict[str, float]:
@@ -42,9 +46,9 @@ def agreement(predicted: np.ndarray, exact: np.ndarray) -> dict[str, float]:
 def measure_ranks(
     policy: Policy,
     predict: Callable[[Transitions], np.ndarray],
-    score: Callable[[np.ndarray, np.ndarray], np.ndarray],
+    score: Score,
     seed: np.random.SeedSequence,
-    size: int = 16,
+    size: int,
     probes: int = 40,
     stride: int = 5,
 ) -> dict[str, float]:
@@ -54,9 +58,7 @@ def measure_ranks(
         return {}
     copy, predicted, exact = policy.env.make(size, seed), [], []
     for _ in range(probes):
-        futures = look_ahead(env, copy, policy.actions)
-        seen = collect(env, policy, 1, rng).transitions
-        predicted.append(predict(seen))
-        exact.append(score(seen.states, futures))
+        exact.append(look_ahead(env, copy, policy.actions, score))
+        predicted.append(predict(collect(env, policy, 1, rng).decisions))
         collect(env, policy, stride - 1 + int(rng.integers(2)), rng)  # uneven, to miss no phase
     return agreement(np.concatenate(predicted), np.concatenate(exact))

@@ -1,35 +1,19 @@
 """The agent's networks."""
 
-import itertools
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
+from inspiration.envs.screen import Screen
 from inspiration.learning.distributions import Categorical, Gaussian
+from inspiration.learning.layers import linear, mlp, tensor
+from inspiration.learning.tape import Tape
+from inspiration.learning.vision import ConvTrunk
 
 ACTIVATIONS = {"relu": nn.ReLU, "tanh": nn.Tanh}
-
-
-def mlp(widths: Sequence[int], activation: type[nn.Module]) -> nn.Sequential:
-    """Linear layers from `widths[0]` inputs, each followed by the activation."""
-    layers: list[nn.Module] = []
-    for inputs, outputs in itertools.pairwise(widths):
-        layers += [linear(inputs, outputs, 2**0.5), activation()]
-    return nn.Sequential(*layers)
-
-
-def linear(inputs: int, outputs: int, gain: float) -> nn.Linear:
-    layer = nn.Linear(inputs, outputs)
-    nn.init.orthogonal_(layer.weight, gain)
-    nn.init.zeros_(layer.bias)
-    return layer
-
-
-def tensor(array: np.ndarray, like: nn.Module) -> Tensor:
-    """`array` on the device that holds `like`."""
-    return torch.as_tensor(array, device=next(like.parameters()).device)
 
 
 class Moments(nn.Module):
@@ -73,11 +57,15 @@ class Moments(nn.Module):
 
 
 class ActorCritic(nn.Module):
-    """A trunk φ with a policy head and a value head. The value can have a trunk of its own."""
+    """A trunk φ with a policy head and a value head. The value can have a trunk of its own.
+
+    `inputs` is the length of a state, or for images the `screen`, `convolutions` and `layer_norm`
+    of a `ConvTrunk`.
+    """
 
     def __init__(
         self,
-        inputs: int,
+        inputs: int | dict[str, Any],
         outputs: int,
         discrete: bool,
         hidden: Sequence[int],
@@ -93,43 +81,55 @@ class ActorCritic(nn.Module):
             "activation": activation,
             "separate_value": separate_value,
         }
+
+        def trunk() -> nn.Module:
+            if isinstance(inputs, int):
+                return mlp([inputs, *hidden], ACTIVATIONS[activation])
+            screen = Screen(**inputs["screen"])
+            return ConvTrunk(screen, inputs["convolutions"], hidden, inputs["layer_norm"])
+
         self.width = hidden[-1]
-        self.state_moments = Moments((inputs,), floor=1e-4)
+        self.shape = (inputs,) if isinstance(inputs, int) else tuple(inputs["screen"]["shape"])
+        self.state_moments = Moments(self.shape, floor=1e-4) if isinstance(inputs, int) else None
         self.return_moments = Moments((), floor=1e-2)
-        self.trunk = mlp([inputs, *hidden], ACTIVATIONS[activation])
+        self.trunk = trunk()
         self.policy_head = linear(self.width, outputs, 0.01)
         self.distribution = Categorical() if discrete else Gaussian(outputs)
-        self.value_trunk = (
-            mlp([inputs, *hidden], ACTIVATIONS[activation]) if separate_value else None
-        )
+        self.value_trunk = trunk() if separate_value else None
         self.value_head = linear(self.width, 1, 1.0)
 
+    @property
+    def sees_images(self) -> bool:
+        return len(self.shape) > 1
+
     def standardise(self, states: Tensor) -> Tensor:
-        return self.state_moments(states).clamp(-10, 10)
+        return self.state_moments(states).clamp(-10, 10) if self.state_moments else states
 
-    def features(self, states: Tensor) -> Tensor:
+    def features(self, states: Tensor, tape: Tape | None = None) -> Tensor:
         """φ(s)."""
-        return self.trunk(self.standardise(states))
+        return self.trunk(states, tape) if tape else self.trunk(self.standardise(states))
 
-    def policy(self, states: Tensor) -> Tensor:
+    def policy(self, states: Tensor, tape: Tape | None = None) -> Tensor:
         """The parameters of π(· | s), which `distribution` interprets."""
-        return self.distribution(self.policy_head(self.features(states)))
+        return self.distribution(self.policy_head(self.features(states, tape)))
 
     def value(self, states: Tensor) -> Tensor:
         """V(s), in the standard units of `return_moments`."""
         return self.value_head((self.value_trunk or self.trunk)(self.standardise(states)))[:, 0]
 
-    def forward(self, states: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, states: Tensor, tape: Tape | None = None) -> tuple[Tensor, Tensor]:
         """`policy` and `value`, with their common work done once."""
         inputs = self.standardise(states)
-        features = self.trunk(inputs)
+        features = self.trunk(inputs, tape) if tape else self.trunk(inputs)
         value_features = self.value_trunk(inputs) if self.value_trunk else features
         return self.distribution(self.policy_head(features)), self.value_head(value_features)[:, 0]
 
     @torch.inference_mode()
-    def choose(self, states: np.ndarray, rng: np.random.Generator | None = None) -> np.ndarray:
+    def choose(
+        self, states: np.ndarray, rng: np.random.Generator | None = None, tape: Tape | None = None
+    ) -> np.ndarray:
         """Sample actions, or without `rng` take the likeliest."""
-        parameters = self.policy(tensor(states, self)).cpu().numpy()
+        parameters = self.policy(tensor(states, self), tape).cpu().numpy()
         if not np.isfinite(parameters).all():
             raise FloatingPointError("the policy's output is NaN: training diverged, or a state is")
         return self.distribution.choose(parameters, rng)

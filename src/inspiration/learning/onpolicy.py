@@ -2,16 +2,18 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from typing import Generic, NamedTuple, TypeVar
+from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from inspiration.learning.config import GradientConfig, LearnerConfig
-from inspiration.learning.networks import ActorCritic, tensor
-from inspiration.learning.returns import advantages
+from inspiration.learning.layers import tensor
+from inspiration.learning.networks import ActorCritic
+from inspiration.learning.returns import advantages, skill_returns
 from inspiration.learning.rollout import Rollout
+from inspiration.learning.tape import Tape
 
 Config = TypeVar("Config", bound=LearnerConfig)
 
@@ -26,18 +28,29 @@ class Batch(NamedTuple):
 
 class OnPolicy(ABC, Generic[Config]):
     saved = ("optimiser", "rng")
+    # Whether the update is one step from the policy that acted, whose outputs `_acted` then
+    # holds with their gradients.
+    single_step: ClassVar[bool] = False
 
     def __init__(self, network: ActorCritic, config: Config, rng: np.random.Generator) -> None:
         self.network, self.config, self.rng = network, config, rng
         self.optimiser = torch.optim.Adam(network.parameters(), config.lr, eps=1e-5, fused=True)
 
+    def tape(self) -> Tape | None:
+        """For the next rollout. Small networks are quicker to run again."""
+        return Tape() if self.network.sees_images else None
+
     def update(self, rollout: Rollout, rewards: np.ndarray, progress: float) -> dict[str, float]:
-        """Improve the policy. `progress` is the share of the run's steps that came before."""
+        """Improve the policy, given a reward for each primitive step.
+
+        `progress` is the share of the run's steps that came before.
+        """
         self._remaining = 1 - progress
         self.optimiser.param_groups[0]["lr"] = self.config.lr * self._remaining
         batch = self._prepare(rollout, rewards)
         metrics = self._improve(batch)
-        self.network.state_moments.update(batch.states)
+        if self.network.state_moments:
+            self.network.state_moments.update(batch.states)
         return metrics
 
     @abstractmethod
@@ -46,16 +59,22 @@ class OnPolicy(ABC, Generic[Config]):
     @torch.no_grad()
     def _prepare(self, rollout: Rollout, rewards: np.ndarray) -> Batch:
         network, moments, shape = self.network, self.network.return_moments, rollout.ended.shape
-        states, actions, next_states = (tensor(x, network) for x in rollout.transitions[:3])
-        policy, values = network(states)
-        values, next_values = moments.undo(values), moments.undo(network.value(next_states))
+        seen = rollout.decisions
+        states, actions = tensor(seen.states, network), tensor(seen.actions, network)
+        with torch.set_grad_enabled(self.single_step):
+            self._acted = policy, values = network(states, rollout.tape)
+        values = moments.undo(values)
+        now = values.cpu().numpy().reshape(shape)
+        earned, discounts = skill_returns(
+            rewards, rollout.owners, rollout.depths, self.config.gamma
+        )
         gains = advantages(
-            rewards.reshape(shape),
-            values.cpu().numpy().reshape(shape),
-            next_values.cpu().numpy().reshape(shape),
-            rollout.transitions.terminated.reshape(shape),
+            earned.reshape(shape),
+            now,
+            self._next_values(rollout, now),
+            seen.terminated.reshape(shape),
             rollout.ended,
-            self.config.gamma,
+            discounts.reshape(shape),
             self.config.gae_lambda,
         )
         advantage = tensor(gains.ravel().astype(np.float32), network)
@@ -68,6 +87,15 @@ class OnPolicy(ABC, Generic[Config]):
             (advantage - advantage.mean()) / (advantage.std(correction=0) + 1e-8),
             moments(returns),
         )
+
+    def _next_values(self, rollout: Rollout, values: np.ndarray) -> np.ndarray:
+        """V(s′) is the next decision's V(s), except where the rollout or the episode stops."""
+        network, cut = self.network, rollout.ended.copy()
+        cut[-1] = True
+        states = tensor(rollout.decisions.next_states[cut.ravel()], network)
+        next_values = np.roll(values, -1, 0)
+        next_values[cut] = network.return_moments.undo(network.value(states)).cpu().numpy()
+        return next_values
 
     def _minibatches(self, batch: Batch, epochs: int, size: int) -> Iterator[Batch]:
         parts = max(1, round(len(batch.states) / size))

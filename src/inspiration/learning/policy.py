@@ -1,7 +1,7 @@
 """A trained policy, and the safetensors file that holds it."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -11,30 +11,44 @@ from numpy.typing import ArrayLike
 
 from inspiration.envs import EnvSpec
 from inspiration.envs.actions import ActionSet
+from inspiration.envs.base import Actions
 from inspiration.errors import InputError, naming
 from inspiration.files import atomic, check_version
 from inspiration.learning.networks import ActorCritic
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # adds images, skills and `greedy` to version 1
 FILE_NAME = "policy.safetensors"
 
 
 @dataclass(frozen=True)
 class Policy:
-    """Call it with an observation, or a batch of them, to get the environment's own action."""
+    """Call it with an observation, or a batch of them, to get the environment's own action.
+
+    With skills it returns a sequence of actions to take in turn, or a list of such sequences.
+    """
 
     network: ActorCritic
     actions: ActionSet
     env: EnvSpec
+    greedy: bool = True  # it takes the likeliest action, and otherwise samples with `rng`
+    rng: np.random.Generator = field(default_factory=np.random.default_rng)
 
-    def __call__(self, observation: ArrayLike) -> np.ndarray:
-        states = np.array(observation, np.float32)
-        size = self.network.architecture["inputs"]
-        if states.ndim > 2 or states.shape[-1:] != (size,):
-            raise InputError(f"observation has shape {states.shape}, not ({size},) or (B, {size})")
-        if states.ndim == 1:
+    def __call__(self, observation: ArrayLike) -> Actions:
+        shape, images = self.network.shape, self.network.sees_images
+        states = np.array(observation, None if images else np.float32)
+        if shape not in (states.shape, states.shape[1:]):
+            batch = ", ".join(map(str, ["B", *shape]))
+            raise InputError(f"observation has shape {states.shape}, not {shape} or ({batch})")
+        if images and states.dtype.kind == "f":
+            raise InputError(f"observation holds {states.dtype}; images must be unscaled uint8")
+        if states.shape == shape:
             return self(states[None])[0]
-        return self.actions.decode(self.network.choose(states), states)
+        choices = self.network.choose(states, None if self.greedy else self.rng)
+        return self.actions.decode(choices, states)
+
+    def seeded(self, seed: np.random.SeedSequence) -> "Policy":
+        """The same policy, sampling repeatably and apart from an environment with this seed."""
+        return replace(self, rng=np.random.Generator(np.random.PCG64(seed).jumped()))
 
     def save(self, path: Path) -> None:
         header = {
@@ -42,6 +56,7 @@ class Policy:
             "network": self.network.architecture,
             "actions": self.actions.to_dict(),
             "env": asdict(self.env),
+            "greedy": self.greedy,
         }
         weights = {name: w.contiguous() for name, w in self.network.state_dict().items()}
         with atomic(path) as file:
@@ -63,4 +78,5 @@ def load_policy(path: Path | str) -> Policy:
     with torch.random.fork_rng(devices=[]):
         network = ActorCritic(**header["network"])
     network.load_state_dict(weights)
-    return Policy(network, ActionSet.from_dict(header["actions"]), EnvSpec(**header["env"]))
+    actions, env = ActionSet.from_dict(header["actions"]), EnvSpec(**header["env"])
+    return Policy(network, actions, env, header.get("greedy", True))

@@ -7,9 +7,11 @@ import numpy as np
 import torch
 
 from inspiration.demos.format import Demonstrations
+from inspiration.envs.base import BatchEnv
+from inspiration.learning import vision
 from inspiration.learning.config import AgentConfig
 from inspiration.learning.policy import Policy
-from inspiration.learning.rollout import Rollout, Transitions
+from inspiration.learning.rollout import Rollout
 
 
 class Parts(NamedTuple):
@@ -18,9 +20,14 @@ class Parts(NamedTuple):
     config: AgentConfig
     policy: Policy
     demos: Demonstrations | None  # states only
-    horizon: int  # the environment's time limit
+    env: BatchEnv  # as it starts; a source never steps it
     device: torch.device
     rng: np.random.Generator
+
+    def place(self, network: torch.nn.Module) -> torch.nn.Module:
+        """Move a new network to the run's device, ready for this environment's states."""
+        vision.prepare(network.to(self.device), self.env.states, self.config.network.precision)
+        return network
 
 
 class RewardSource(ABC):
@@ -33,12 +40,16 @@ class RewardSource(ABC):
 
     @abstractmethod
     def rewards(self, rollout: Rollout) -> np.ndarray:
-        """One reward a transition, [B]."""
+        """One reward a primitive step, [P]."""
 
-    def update(self, transitions: Transitions) -> dict[str, float]:
+    def view(self, rollout: Rollout) -> Rollout:
+        """The rollout as the learner is to see it."""
+        return rollout
+
+    def update(self, rollout: Rollout) -> dict[str, float]:
         """Learn from the agent's latest transitions, and return metrics."""
         return {}
 
-    def diagnose(self, seed: np.random.SeedSequence) -> dict[str, float]:
-        """Measure the reward's quality, without affecting the run."""
+    def diagnose(self, episodes: int, seed: np.random.SeedSequence) -> dict[str, float]:
+        """Measure the reward's quality on so many episodes, without affecting the run."""
         return {}

@@ -19,7 +19,7 @@ class Trainer:
     learner: OnPolicy
     source: RewardSource
     rng: np.random.Generator
-    budget: int  # environment steps, never exceeded
+    budget: int  # primitive steps, never exceeded
     steps: int = 0
     totals: dict[str, list[float]] = field(default_factory=dict)
 
@@ -31,16 +31,21 @@ class Trainer:
 
     @property
     def finished(self) -> bool:
-        return self.budget - self.steps < self.env.size
+        return self.budget - self.steps < self._stride
+
+    @property
+    def _stride(self) -> int:
+        """The most steps that one decision in every environment can take."""
+        return self.env.size * self.policy.actions.longest
 
     def iterate(self) -> None:
         """One pass of Algorithm 1: act, score, then update policy, value and classifier."""
-        length = min(self.learner.config.rollout, (self.budget - self.steps) // self.env.size)
-        rollout = collect(self.env, self.policy, length, self.rng)
+        length = min(self.learner.config.rollout, (self.budget - self.steps) // self._stride)
+        rollout = collect(self.env, self.policy, length, self.rng, self.learner.tape())
         rewards = self.source.rewards(rollout)
         metrics = {"reward": float(rewards.mean())}
-        metrics |= self.learner.update(rollout, rewards, self.steps / self.budget)
-        metrics |= self.source.update(rollout.transitions)
+        metrics |= self.learner.update(self.source.view(rollout), rewards, self.steps / self.budget)
+        metrics |= self.source.update(rollout)
         self.steps += len(rewards)
 
         for name, value in metrics.items():

@@ -10,4 +10,4 @@ NEEDS_DEMOS = False
 
 class Source(RewardSource):
     def rewards(self, rollout: Rollout) -> np.ndarray:
-        return np.ones(rollout.ended.size)
+        return np.ones(len(rollout.owners))

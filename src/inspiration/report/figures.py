@@ -1,4 +1,4 @@
-"""Figure 2: a panel for each learner and task, against steps and against N."""
+"""The paper's figures: a panel for each learner and task, against steps and against N."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -25,6 +25,12 @@ COLOURS = {
 }
 SPARE_COLOURS = ["#CC79A7", "#E69F00", "#56B4E9", "#F0E442"]
 REFERENCE_DASHES = {"expert": (0, (5, 2)), "random": (0, (1, 1.5))}
+HEADINGS = {
+    1: "Shared actions",
+    2: "Continuous → discrete",
+    3: "Skills → primitives",
+    4: "Primitives → skills",
+}
 RUN = ["expert", "seed"]
 STYLE = {
     **sns.axes_style("ticks"),
@@ -43,28 +49,36 @@ Panel = Callable[[Axes, pd.DataFrame, pd.DataFrame, dict[str, str]], str]
 def draw(results: Results, folder: Path) -> list[Path]:
     """Write each figure as PNG and PDF, and return the PNGs."""
     views = {
-        "figure2": (_curves, "Environment steps", "Lines are means; bands span every run."),
-        "figure2_demos": (_across_n, "Demonstrations N", "Final policies; each dot is a run."),
+        "": (_curves, "Environment steps", "Lines are means; bands span every run."),
+        "_demos": (_across_n, "Demonstrations N", "Final policies; each dot is a run."),
     }
-    notes = results.notes()
+    notes, written = results.notes(), []
     with mpl.rc_context(STYLE):
-        for name, (panel, x_label, caption) in views.items():
-            figure = _figure(results, panel, x_label, " ".join([caption, *notes]))
-            for kind, metadata in ("png", {"Software": None}), ("pdf", {"CreationDate": None}):
-                with atomic(folder / f"{name}.{kind}") as file:
-                    figure.savefig(file, format=kind, dpi=170, metadata=metadata)
-    return [folder / f"{name}.png" for name in views]
+        for number, tasks in results.figures().items():
+            for suffix, (panel, x_label, caption) in views.items():
+                figure = _figure(results, number, tasks, panel, x_label, [caption, *notes])
+                written.append(path := folder / f"figure{number}{suffix}.png")
+                for kind, metadata in ("png", {"Software": None}), ("pdf", {"CreationDate": None}):
+                    with atomic(path.with_suffix(f".{kind}")) as file:
+                        figure.savefig(file, format=kind, dpi=170, metadata=metadata)
+    return written
 
 
-def _figure(results: Results, panel: Panel, x_label: str, caption: str) -> Figure:
-    tasks, learners = results.titles("tasks"), results.titles("learners")
-    runs, curves = (t[t["method"] != "true-reward"] for t in (results.runs, results.curves))
+def _figure(
+    results: Results, number: int, shown: list[str], panel: Panel, x_label: str, notes: list[str]
+) -> Figure:
+    runs, curves = (
+        t[(t["method"] != "true-reward") & t["task"].isin(shown)]
+        for t in (results.runs, results.curves)
+    )
+    tasks = {name: results.titles("tasks")[name] for name in shown}
+    learners = {k: v for k, v in results.titles("learners").items() if k in set(runs["learner"])}
     arms = list(runs["arm"].unique())
     others = [arm for arm in arms if arm not in COLOURS]
     colours = {arm: colour for arm, colour in COLOURS.items() if arm in arms}
     colours |= {arm: SPARE_COLOURS[i % len(SPARE_COLOURS)] for i, arm in enumerate(others)}
 
-    size = max(PANEL[0] * len(tasks), 6.5), PANEL[1] * len(learners) + 0.8
+    size = max(PANEL[0] * len(tasks), 6.5), PANEL[1] * len(learners) + 1.0
     figure = Figure(size, layout="constrained")
     grid = figure.subplots(len(learners), len(tasks), squeeze=False, sharey="col")
     for row, (learner, learner_title) in zip(grid, learners.items(), strict=True):
@@ -88,8 +102,12 @@ def _figure(results: Results, panel: Panel, x_label: str, caption: str) -> Figur
         Line2D([], [], color="black", ls=dashes, lw=0.9, label=policy)
         for policy, dashes in REFERENCE_DASHES.items()
     ]
-    figure.legend(handles=handles, loc="outside upper center", ncols=6, frameon=False)
-    figure.supxlabel(caption, fontsize="small", color="0.3", wrap=True)
+    simulators = ", ".join(dict.fromkeys(map(results.simulator, tasks)))
+    heading = f"Figure {number}. {HEADINGS.get(number, 'Imitation')}, on {simulators}"
+    figure.legend(
+        handles=handles, loc="outside upper center", ncols=6, frameon=False, title=heading
+    )
+    figure.supxlabel(" ".join(notes), fontsize="small", color="0.3", wrap=True)
     figure.draw_without_rendering()
     figure.set_layout_engine("none")  # one layout serves both formats
     return figure
@@ -101,6 +119,10 @@ def _curves(axes: Axes, runs: pd.DataFrame, curves: pd.DataFrame, colours: dict[
     n = min(counts.index, key=lambda n: (-counts[n], abs(n - 10)))
     curves = curves[curves["n_demos"].isna() | (curves["n_demos"] == n)]
     if not curves.empty:
+        # Skills differ in length, so runs reach each point after slightly different steps.
+        point = curves.groupby(["arm", *RUN]).cumcount()
+        steps = curves.groupby(["arm", point])["env_steps"].transform("mean")
+        curves = curves.assign(env_steps=steps)
         _lines(axes, curves, "env_steps", colours, errorbar=("pi", 100), err_kws={"lw": 0})
     axes.margins(x=0)
     axes.xaxis.set(major_locator=MaxNLocator(4), major_formatter=EngFormatter(sep=""))

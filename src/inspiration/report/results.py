@@ -1,17 +1,20 @@
 """One scale's tidy tables, read back."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from inspiration.envs import EnvSpec
 from inspiration.errors import naming
 from inspiration.files import read_versioned
 from inspiration.study import tables
 from inspiration.study.code import Sources
 
 NAMES = dict.fromkeys(["task", "learner", "method", "reward", "key", "commit"], str)
+SIMULATORS = {"ALE": "Atari 2600 (ALE)", "MinAtar": "MinAtar"}
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,19 @@ class Results:
     def titles(self, kind: str) -> dict[str, str]:
         """The `tasks` or `learners`, in the plan's order."""
         return {name: entry["title"] for name, entry in self.manifest["plan"][kind].items()}
+
+    def figures(self) -> dict[int, list[str]]:
+        """The tasks that each figure shows."""
+        figures = defaultdict(list)
+        for name, task in self.manifest["plan"]["tasks"].items():
+            figures[task.get("figure", 2)].append(name)
+        return dict(sorted(figures.items()))
+
+    def simulator(self, task: str) -> str:
+        """Read from the environment's id, so that no title can mislabel it."""
+        plan = self.manifest["plan"]
+        env = EnvSpec(plan["experts"][plan["tasks"][task]["expert"]]["env"])
+        return SIMULATORS[env.family] if env.family else env.id
 
     def reference(self, task: str, policy: str) -> float:
         """The mean return of the task's `expert` or `random` policy."""

@@ -41,8 +41,8 @@ def markdown(results: Results) -> str:
         "",
         "Score is (return − random) / (expert − random), averaged over runs. It is evidence of",
         "imitation only where it is 0.3 above `constant`. Rank agreement is the share of pairs of",
-        "actions that the one-step model orders as exact look-ahead does, and best agreement the",
-        "share of states in which it finds a best action.",
+        "actions whose predicted scores are in the order of exact look-ahead, and best agreement",
+        "the share of states in which the prediction finds a best action.",
         *(f"\n**{note}**" for note in results.notes()),
     ]
     for task, title in results.titles("tasks").items():
@@ -63,8 +63,20 @@ def markdown(results: Results) -> str:
             if name.endswith(("_rate", "_agreement")) and rows[name].notna().any():
                 columns[name.replace("_", " ").capitalize()] = [_number(x, 2) for x in rows[name]]
         table = [list(columns), ["---"] * len(columns), *zip(*columns.values(), strict=True)]
-        lines += ["", f"## {_escape(title)}", "", *(f"| {' | '.join(row)} |" for row in table)]
+        lines += [
+            "",
+            f"## {_escape(title)}",
+            "",
+            _about(results, task),
+            "",
+            *(f"| {' | '.join(row)} |" for row in table),
+        ]
     return "\n".join(lines) + "\n"
+
+
+def _about(results: Results, task: str) -> str:
+    (number,) = (number for number, tasks in results.figures().items() if task in tasks)
+    return f"Figure {number}, on {_escape(results.simulator(task))}."
 
 
 def _arm_order(arm: str) -> str:

@@ -1,13 +1,11 @@
 """Training and evaluating, as `inspire train` and `inspire eval` do."""
 
-import hashlib
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import filelock
-import numpy as np
 
 from inspiration.demos.format import Demonstrations, load_demos
 from inspiration.envs.actions import ActionSet, make_action_set
@@ -19,6 +17,7 @@ from inspiration.methods import METHODS
 from inspiration.runs import run
 from inspiration.runs.compose import Stream, compose
 from inspiration.runs.config import Device, RunConfig, run_config
+from inspiration.settings import validate
 
 CONFIG = "config.json"
 
@@ -59,10 +58,7 @@ def train_config(
     if demos is None:
         raise InputError(f"method {config.method} needs demonstrations; give them with --demos")
     with naming(name):
-        if (shape := demos.observations.shape[1:]) != probe.states.shape[1:]:
-            raise InputError(
-                f"its states have shape {shape}, and {config.env}'s {probe.states.shape[1:]}"
-            )
+        demos.check_against(probe)
         if (config.n_demos or 0) > demos.episodes:
             raise InputError(f"has {demos.episodes} episodes, and n_demos is {config.n_demos}")
     return execute(config, actions, demos, out, device, watch)
@@ -83,7 +79,7 @@ def execute(
         "format_version": run.FORMAT_VERSION,
         "config": config.model_dump(mode="json"),
         "action_set": actions.to_dict(),
-        "demonstrations": None if demos is None else _digest(demos),
+        "demonstrations": None if demos is None else demos.digest(),
     }
     with run.one_thread():
         trainer = compose(config, actions, demos, device)
@@ -114,10 +110,12 @@ def evaluate(
         )
     if env is not None and env != spec.id:
         spec = replace(spec, id=env, kwargs={}, horizon=None)
-        if spec.make(1, 0).states.shape[1] != agent.network.architecture["inputs"]:
+        if spec.make(1, 0).states.shape[1:] != agent.network.shape:
             raise InputError(f"env {env!r}: its states differ in shape from {agent.env.id}'s")
     with run.one_thread():
-        return {**play(spec, agent, episodes, Stream.EVAL.of(seed)).summary(), "episodes": episodes}
+        stream = Stream.EVAL.of(seed)
+        played = play(spec, agent.seeded(stream), episodes, stream)
+    return {**played.summary(), "episodes": episodes}
 
 
 def _claim(out: Path, identity: dict[str, Any]) -> None:
@@ -126,7 +124,11 @@ def _claim(out: Path, identity: dict[str, Any]) -> None:
             if (out / name).exists():
                 raise InputError(f"{out}: already holds a {name}; choose another --out")
         write_json(out / CONFIG, identity)
-    elif changes := list(_changes(read_versioned(out / CONFIG, run.FORMAT_VERSION), identity)):
+        return
+    held = read_versioned(out / CONFIG, run.FORMAT_VERSION)
+    # A setting that the file lacks has its default.
+    held["config"] = validate(RunConfig, held.get("config"), out / CONFIG).model_dump(mode="json")
+    if changes := list(_changes(held, identity)):
         raise InputError(f"{out}: holds another run ({'; '.join(changes)}); choose another --out")
 
 
@@ -141,11 +143,3 @@ def _changes(old: Mapping[str, Any], new: Mapping[str, Any], prefix: str = "") -
             yield from _changes(before, now, f"{prefix}{key}.")
         else:
             yield f"{prefix.removeprefix('config.')}{key} was {before}, and is now {now}"
-
-
-def _digest(demos: Demonstrations) -> str:
-    digest = hashlib.sha256()
-    for array in demos.observations, demos.episode_lengths, demos.terminated:
-        if array is not None:
-            digest.update(np.ascontiguousarray(array).data)
-    return digest.hexdigest()

@@ -1,13 +1,15 @@
 """Putting a run together from its configuration."""
 
+from dataclasses import asdict
 from enum import IntEnum
-from typing import get_args
+from typing import Any, get_args
 
 import numpy as np
 import torch
 
 from inspiration.demos.format import Demonstrations
 from inspiration.envs.actions import ActionSet
+from inspiration.envs.base import BatchEnv
 from inspiration.errors import InputError, unknown
 from inspiration.learning.learners import LEARNERS
 from inspiration.learning.networks import ActorCritic
@@ -44,6 +46,13 @@ def choose_device(device: Device, network: torch.nn.Module) -> torch.device:
     return torch.device(device)
 
 
+def _inputs(config: RunConfig, env: BatchEnv) -> int | dict[str, Any]:
+    if not env.screen:
+        return env.states.shape[1]
+    layers = config.network.model_dump(include={"convolutions", "layer_norm"})
+    return {"screen": asdict(env.screen), **layers}
+
+
 def compose(
     config: RunConfig, actions: ActionSet, demos: Demonstrations | None, device: Device
 ) -> Trainer:
@@ -52,7 +61,7 @@ def compose(
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(int(Stream.WEIGHTS.rng(seed).integers(2**63)))
         network = ActorCritic(
-            env.states.shape[1],
+            _inputs(config, env),
             actions.size,
             actions.discrete,
             config.network.hidden,
@@ -60,8 +69,9 @@ def compose(
             config.separate_value,
         )
         chosen = choose_device(device, network)
-        policy = Policy(network.to(chosen), actions, config.env_spec)
-        parts = Parts(config, policy, demos, env.horizon, chosen, Stream.SOURCE.rng(seed))
+        policy = Policy(network, actions, config.env_spec, config.eval.greedy)
+        parts = Parts(config, policy, demos, env, chosen, Stream.SOURCE.rng(seed))
+        parts.place(network)
         source = METHODS.load(config.method).Source(parts)
     learner = LEARNERS.load(config.learner).Learner(
         network, config.learning, Stream.LEARNER.rng(seed)

@@ -1,6 +1,8 @@
 """Everything that defines a run, apart from its demonstrations."""
 
 from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -26,11 +28,12 @@ EpisodeCount = Annotated[int, Field(gt=0, le=100_000)]
 
 
 class EvalConfig(Settings):
-    """Evaluation plays the likeliest action, on episodes that training never sees."""
+    """Evaluation plays whole episodes that training never sees."""
 
     points: PositiveInt = 10  # on the curve, after the one at step 0
     episodes: EpisodeCount = 5  # at each point but the last
     final_episodes: EpisodeCount = 20
+    greedy: bool = True  # play the likeliest action, and otherwise sample
 
 
 class RunConfig(AgentConfig):
@@ -74,11 +77,24 @@ class RunConfig(AgentConfig):
                 f"reward {self.reward} compares a finite set of actions, and {self.env}'s are "
                 "continuous; choose a set with --actions (kmeans:K, grid:K or a JSON file)"
             )
+        if self.steps < (least := self.learning.envs * actions.longest):
+            raise InputError(
+                f"steps is {self.steps}, less than the {least} that the longest skill takes "
+                f"in each of {self.learner}.envs"
+            )
 
 
 def run_config(*layers: Mapping[str, Any], source: object = "") -> RunConfig:
-    """Merge and validate settings. Later layers win."""
-    return validate(RunConfig, merge(*layers), source)
+    """Merge and validate settings, over the defaults of a family of games. Later layers win."""
+    given = merge(*layers)
+    family = EnvSpec(str(given.get("env"))).family
+    return validate(RunConfig, merge(_presets()[family], given) if family else given, source)
+
+
+@cache
+def _presets() -> dict[str, dict[str, Any]]:
+    path = Path(__file__).with_name("presets.yaml")
+    return parse_yaml(path.read_bytes(), path)
 
 
 def parse_overrides(pairs: list[str]) -> dict[str, Any]:

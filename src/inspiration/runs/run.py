@@ -18,6 +18,7 @@ from inspiration.runs.config import RunConfig
 FORMAT_VERSION = 1
 RESULT, CURVE, CHECKPOINT = "result.json", "curve.csv", "checkpoint.pt"
 CHECKPOINT_SECONDS = 10.0
+SLOW_WRITE = 0.1  # seconds; checkpoints that take longer are up to 12 times rarer
 
 # Called after each update with the steps taken and the curve so far.
 Watcher = Callable[[int, list[dict[str, float]]], None]
@@ -38,15 +39,16 @@ class Run:
         trainer = self.trainer
         if (self.out / CHECKPOINT).exists():
             checkpoint.load(self, self.out / CHECKPOINT)
-        saved_at = time.monotonic()
-        began = saved_at - self.seconds
+        began = time.monotonic() - self.seconds
+        due = time.monotonic() + CHECKPOINT_SECONDS
         while True:
             final = self._add_point() if self._point_is_due() else None
             self.seconds = time.monotonic() - began
-            if final is None and time.monotonic() - saved_at >= CHECKPOINT_SECONDS:
+            if final is None and (now := time.monotonic()) >= due:
                 checkpoint.save(self, self.out / CHECKPOINT)
                 write_csv(self.out / CURVE, self.curve)
-                saved_at = time.monotonic()
+                slowness = (time.monotonic() - now) / SLOW_WRITE
+                due = now + CHECKPOINT_SECONDS * min(max(slowness, 1), 12)
             if watch:
                 watch(trainer.steps, self.curve)
             if final is not None:
@@ -78,14 +80,17 @@ class Run:
 
     def _evaluate(self, episodes: int, stream: Stream) -> dict[str, float]:
         seed = stream.of(self.config.seed, self.trainer.steps)
-        return play(self.config.env_spec, self.trainer.policy, episodes, seed).summary()
+        return play(
+            self.config.env_spec, self.trainer.policy.seeded(seed), episodes, seed
+        ).summary()
 
     def _write_result(self, final: dict[str, float], began: float) -> dict[str, Any]:
+        episodes = self.config.eval.final_episodes
         result = {
             "format_version": FORMAT_VERSION,
             **final,
-            "episodes": self.config.eval.final_episodes,
-            **self.trainer.source.diagnose(Stream.DIAGNOSIS.of(self.config.seed)),
+            "episodes": episodes,
+            **self.trainer.source.diagnose(episodes, Stream.DIAGNOSIS.of(self.config.seed)),
             "env_steps": self.trainer.steps,
             "wall_seconds": round(time.monotonic() - began, 3),
         }
@@ -98,7 +103,7 @@ class Run:
 
 @contextmanager
 def one_thread() -> Iterator[None]:
-    """These networks are too small to gain from threads, and sums would vary with their number."""
+    """Cores gain most from a run each, and sums would vary with the number of threads."""
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
     try:

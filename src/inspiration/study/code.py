@@ -15,7 +15,10 @@ PACKAGE = Path(__file__).parents[1]
 NOT_FOR_WORKERS = ("report", "cli.py")
 # The libraries whose versions can change a number, by the name that imports them.
 LIBRARIES = {
+    "ale_py": "ale-py",
+    "cv2": "opencv-python-headless",
     "gymnasium": "gymnasium",
+    "minatar": "minatar",
     "mujoco": "mujoco",
     "numpy": "numpy",
     "sklearn": "scikit-learn",
@@ -112,8 +115,8 @@ def snapshot(folder: Path) -> Path:
     """Copy the package to `folder/<hash>/inspiration`, unless it is there, and return that."""
     files = {
         name: (PACKAGE / name).read_bytes()
-        for name in sorted(path.relative_to(PACKAGE) for path in PACKAGE.rglob("*.py"))
-        if name.parts[0] not in NOT_FOR_WORKERS
+        for name in sorted(path.relative_to(PACKAGE) for path in PACKAGE.rglob("*"))
+        if name.suffix in (".py", ".yaml") and name.parts[0] not in NOT_FOR_WORKERS
     }
     listing = repr([(name.as_posix(), text) for name, text in files.items()])
     target = folder / hashlib.sha256(listing.encode()).hexdigest()[:16] / PACKAGE.name

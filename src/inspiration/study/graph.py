@@ -1,18 +1,17 @@
 """Where a plan stands: every cell, what it waits for, and whether it is done."""
 
+import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 from inspiration.runs.config import RunConfig
+from inspiration.study import estimate
+from inspiration.study.estimate import Cost
 from inspiration.study.grid import RunId, expert_config
 from inspiration.study.plan import Plan, action_modules, recording_modules, training_modules
 from inspiration.study.spec import RECORDED_EPISODES, Expert
 from inspiration.study.store import Cell, Store
-
-SMALL_JOB_SECONDS = 3.0
-# Experts stop at their threshold, typically this far into their budget.
-EXPERT_BUDGET_SHARE = 0.25
 
 
 @dataclass
@@ -21,7 +20,7 @@ class Node:
 
     stage: str
     label: str
-    seconds: float
+    cost: Cost
     cell: Cell | None = None
     record: dict[str, Any] | None = None
     problem: str | None = None  # why it failed, or the failure that blocks it
@@ -46,7 +45,7 @@ class Graph:
         self, plan: Plan, store: Store, runs: dict[RunId, RunConfig] | None = None
     ) -> None:
         self.plan, self.store = plan, store
-        self.nodes: list[Node] = []
+        self._nodes: dict[str, Node] = {}
         self.experts: dict[tuple[str, int], Node] = {}
         self.demos: dict[tuple[str, int], Node] = {}
         self.actions: dict[tuple[str, int], Node] = {}
@@ -60,6 +59,11 @@ class Graph:
             self._add_actions(task, rank)
         for run, config in runs.items():
             self._add_run(run, config)
+
+    @property
+    def nodes(self) -> list[Node]:
+        """Each piece of work once, though several tasks may share it, as they do controls."""
+        return list(self._nodes.values())
 
     def _add_expert(self, name: str, expert: Expert, count: int) -> None:
         if expert.trained:
@@ -77,21 +81,26 @@ class Graph:
                 else {}
             )
             label = f"{name} demonstrations, expert {rank}"
+            cost = estimate.recording(expert, self.plan.sizes[name])
             self.demos[name, rank] = self._add(
-                "demos", "record", label, config, recording_modules(expert), needs
+                "demos", "record", label, config, recording_modules(expert), needs, cost
             )
 
     def _first_to_qualify(self, name: str, expert: Expert, count: int) -> list[Node]:
         """Try seeds in order. An unfinished seed holds its place, since it may yet qualify."""
         found: list[Node] = []
+        needs = {}
+        if count and expert.actions != "native":
+            actions = self._action_set("experts", f"{name} actions", expert, expert.actions, {})
+            needs["actions"] = actions, "actions.json"
         for seed in range(expert.tries):
             if len(found) == count:
                 break
             config = expert_config(expert, seed)
             label = f"{name} expert, seed {seed}"
-            seconds = EXPERT_BUDGET_SHARE * config.steps / expert.steps_per_second
+            cost = estimate.training(config, self.plan.sizes[name], expert.steps_per_second)
             settings, modules = config.model_dump(mode="json"), training_modules(config)
-            node = self._add("experts", "train", label, settings, modules, {}, seconds)
+            node = self._add("experts", "train", label, settings, modules, needs, cost)
             if node.record and node.result["return_mean"] < expert.threshold:
                 continue
             unsettled = next((earlier for earlier in found if not earlier.record), None)
@@ -100,33 +109,40 @@ class Graph:
             f"{name} expert: {len(found)} of {expert.tries} seeds reached the threshold of "
             f"{expert.threshold:g}, and {count} must"
         )
-        return found + [Node("experts", name, 0, problem=problem)] * (count - len(found))
+        return found + [Node("experts", name, Cost(), problem=problem)] * (count - len(found))
 
     def _add_actions(self, name: str, rank: int) -> None:
         task = self.plan.study.tasks[name]
         expert = self.plan.study.experts[task.expert]
-        config = {
-            "env": asdict(expert.env_spec),
-            "actions": self.plan.tables.get(task.actions, task.actions),
-            "score_episodes": expert.score_episodes,
-        }
         fitted = task.actions.startswith("kmeans:")
         needs = (
             {"actions": (self.demos[task.expert, rank], "held_out_actions.npy")} if fitted else {}
         )
         label = f"{name} actions, expert {rank}"
-        self.actions[name, rank] = self._add(
-            "demos", "actions", label, config, action_modules(expert), needs
-        )
+        self.actions[name, rank] = self._action_set("demos", label, expert, task.actions, needs)
+
+    def _action_set(
+        self, stage: str, label: str, expert: Expert, spec: str, needs: dict[str, tuple[Node, str]]
+    ) -> Node:
+        config = {
+            "env": asdict(expert.env_spec),
+            "actions": self.plan.listings.get(expert.env, {}).get(spec, spec),
+            "score_episodes": expert.score_episodes,
+        }
+        return self._add(stage, "actions", label, config, action_modules(expert), needs, Cost())
 
     def _add_run(self, run: RunId, config: RunConfig) -> None:
-        name = self.plan.study.tasks[run.task].expert
+        task = self.plan.study.tasks[run.task]
+        name = task.expert
         needs = {"actions": (self.actions[run.task, run.expert], "actions.json")}
         if run.n_demos:
             needs["demos"] = self.demos[name, run.expert], "demos.npz"
-        seconds = config.steps / self.plan.study.experts[name].steps_per_second
+        rate = task.steps_per_second.get(
+            run.learner, self.plan.study.experts[name].steps_per_second
+        )
+        cost = estimate.training(config, self.plan.sizes[name], rate)
         settings, modules = config.model_dump(mode="json"), training_modules(config)
-        self.runs[run] = self._add("runs", "train", str(run), settings, modules, needs, seconds)
+        self.runs[run] = self._add("runs", "train", str(run), settings, modules, needs, cost)
 
     def _add(
         self,
@@ -136,10 +152,12 @@ class Graph:
         config: dict[str, Any],
         modules: list[str],
         needs: dict[str, tuple[Node, str]],
-        seconds: float = SMALL_JOB_SECONDS,
+        cost: Cost,
     ) -> Node:
-        node = Node(stage, label, seconds)
-        self.nodes.append(node)
+        work = json.dumps([stage, job, config, [id(source) for source, _ in needs.values()]])
+        if work in self._nodes:
+            return self._nodes[work]
+        node = self._nodes[work] = Node(stage, label, cost)
         inputs: dict[str, tuple[Path, str]] = {}
         for name, (source, file) in needs.items():
             node.problem = node.problem or source.problem
@@ -150,7 +168,7 @@ class Graph:
                 )
         if len(inputs) == len(needs):
             code = self.plan.fingerprints(modules)
-            node.cell = Cell(stage, job, label, config, code, inputs, seconds)
+            node.cell = Cell(stage, job, label, config, code, inputs, cost.seconds)
             node.record = self.store.record(node.cell)
             if not node.record and (failure := self.store.failure(node.cell)):
                 node.problem = f"{label}: {failure['cause']} (log: {failure['log']})"

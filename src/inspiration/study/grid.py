@@ -7,8 +7,6 @@ from inspiration.errors import InputError
 from inspiration.runs.config import RunConfig, run_config
 from inspiration.study.spec import Expert, Grid, Study
 
-CONTROLS = ("constant", "true-reward")
-
 
 class RunId(NamedTuple):
     """A run's place in the grid, and the first columns of the tables."""
@@ -32,7 +30,8 @@ def expand(study: Study) -> dict[RunId, RunConfig]:
         arms: list[tuple[str, str | None, int | None]] = [
             ("inspiration", *arm) for arm in itertools.product(grid.rewards, grid.n_demos)
         ]
-        arms += [(control, None, None) for control in CONTROLS]
+        controls = ["constant", "true-reward"] if grid.true_reward else ["constant"]
+        arms += [(control, None, None) for control in controls]
         axes = grid.tasks, grid.learners, arms, range(grid.experts), grid.seeds
         for task, learner, arm, expert, seed in itertools.product(*axes):
             run = RunId(task, learner, *arm, expert, seed)
@@ -61,4 +60,5 @@ def configure(study: Study, grid: Grid, run: RunId) -> RunConfig:
 
 def expert_config(expert: Expert, seed: int) -> RunConfig:
     chosen = {"method": "true-reward", "seed": seed, "stop_at": expert.threshold}
-    return run_config(expert.training, expert.env_settings, chosen, source=expert.env)
+    layers = expert.training, expert.env_settings, {"actions": expert.actions, **chosen}
+    return run_config(*layers, source=expert.env)

@@ -1,13 +1,15 @@
 """The plan: a checked study, tied to the code that will run it."""
 
+import json
 import subprocess
-from functools import cached_property
+from collections import defaultdict
+from dataclasses import asdict
+from functools import cache, cached_property
 from pathlib import Path
 
-import numpy as np
-
 from inspiration.envs import RULE_EXPERTS, EnvSpec
-from inspiration.envs.actions import check_action_spec
+from inspiration.envs.actions import ActionSet, check_action_spec, is_listed
+from inspiration.envs.base import BatchEnv
 from inspiration.errors import InputError, naming
 from inspiration.files import read_json, write_json, write_text
 from inspiration.learning.learners import LEARNERS
@@ -16,6 +18,7 @@ from inspiration.methods import METHODS
 from inspiration.runs.config import RunConfig
 from inspiration.settings import Settings, validate
 from inspiration.study.code import Sources, snapshot
+from inspiration.study.estimate import Sizes
 from inspiration.study.grid import RunId, expand, expert_config
 from inspiration.study.spec import Expert, Study
 from inspiration.study.store import Store
@@ -28,7 +31,8 @@ class Plan(Settings):
 
     study: Study
     code: dict[str, str]  # the fingerprint of each module that a cell starts from
-    tables: dict[str, list]  # the content of each action file that a task names
+    listings: dict[str, dict[str, dict]]  # by env, the content of each listed action set
+    sizes: dict[str, Sizes]  # of each expert's environment
     snapshot: str = ""
     attempt: int = 0  # counts pipelines that ended with holes, so that DVC runs the next one
 
@@ -62,7 +66,16 @@ def action_modules(expert: Expert) -> list[str]:
 
 def make_plan(study: Study, root: Path, sources: Sources) -> Plan:
     """Check all that can be checked before any work starts."""
-    runs, modules, tables = expand(study), set(), {}
+    runs, modules, sizes = expand(study), set(), {}
+    listings: dict[str, dict[str, dict]] = defaultdict(dict)
+    make = cache(lambda text: EnvSpec(**json.loads(text)).make(1, 0))
+
+    def check(spec: str, env: BatchEnv) -> ActionSet:
+        actions = check_action_spec(spec, env)
+        if is_listed(spec):
+            listings[env.id][spec] = actions.to_dict()
+        return actions
+
     for config in runs.values():
         modules.update(training_modules(config))
     for name, expert in study.experts.items():
@@ -70,20 +83,21 @@ def make_plan(study: Study, root: Path, sources: Sources) -> Plan:
         if expert.trained:
             modules.update(training_modules(expert_config(expert, 0)))
         with naming(f"{root / 'experiments/experts.yaml'}: {name}"):
-            env = expert.env_spec.make(1, 0)
+            env = make(json.dumps(asdict(expert.env_spec)))
+            check(expert.actions, env)
+        planes = env.screen.planes if env.screen else env.frame_shape
+        sizes[name] = Sizes(planes, env.frames(env.states).nbytes, env.horizon)
         for title, task in study.tasks.items():
             if task.expert != name:
                 continue
             with naming(f"{root / 'experiments/tasks.yaml'}: {title}"):
-                actions = check_action_spec(task.actions, env)
-                if task.actions.lower().endswith(".json"):
-                    tables[task.actions] = np.asarray(actions.table).tolist()
+                actions = check(task.actions, env)
                 for run, config in runs.items():
                     if run.task == title:
                         config.check_actions(actions)
                         _check_expert_count(run, expert)
     code = {module: sources.fingerprint(module) for module in sorted(modules)}
-    return Plan(study=study, code=code, tables=tables)
+    return Plan(study=study, code=code, listings=listings, sizes=sizes)
 
 
 def _check_expert_count(run: RunId, expert: Expert) -> None:

@@ -38,21 +38,29 @@ class Pace:
         return timedelta(seconds=round(seconds))
 
 
-def tally(graph: Graph, workers: int) -> tuple[dict[str, Counter[str]], timedelta]:
-    """Count each stage's cells by state, and estimate the time left."""
+@dataclass
+class Tally:
+    counts: dict[str, Counter[str]]  # each stage's cells, by state
+    time_left: timedelta
+    core_hours_left: float
+    bytes: int  # of the whole store, once it is complete
+
+
+def tally(graph: Graph, workers: int) -> Tally:
     counts: dict[str, Counter[str]] = {stage: Counter() for stage in STAGES}
     pace, left = Pace(), []
     for node in graph.nodes:
         state = node.state
         if node.record:
-            pace.learn(node.seconds, node.record["seconds"])
+            pace.learn(node.cost.seconds, node.record["seconds"])
         elif state == "to do":
             progress = node.cell and graph.store.progress(node.cell)
-            left.append(node.seconds * (1 - (progress["fraction"] if progress else 0)))
+            left.append(node.cost.seconds * (1 - (progress["fraction"] if progress else 0)))
             if node.cell and progress and graph.store.is_locked(node.cell.key):
                 state = "running"
         counts[node.stage][state] += 1
-    return counts, pace.time_left(left, workers)
+    hours, disk = pace.time_left(left, 1) / timedelta(hours=1), (n.cost.bytes for n in graph.nodes)
+    return Tally(counts, pace.time_left(left, workers), hours, sum(disk))
 
 
 class Display:

@@ -16,6 +16,7 @@ from pydantic import (
 )
 
 from inspiration.envs import RULE_EXPERTS, EnvSpec
+from inspiration.envs.actions import is_listed
 from inspiration.errors import InputError, naming, unknown
 from inspiration.learning.rewards import REWARDS
 from inspiration.runs.config import Device, EpisodeCount, RunConfig
@@ -71,11 +72,14 @@ class Expert(Settings):
     env: str
     env_kwargs: dict[str, JsonValue] = Field(default_factory=dict)
     horizon: PositiveInt | None = None
+    actions: str = "native"
     threshold: float | None = None  # the return to reach; None: the environment's rule-based expert
     training: Overrides
     tries: PositiveInt = 8  # seeds to try, in order
     score_episodes: EpisodeCount = 20  # behind the expert's and the random policy's returns
-    steps_per_second: PositiveFloat = 5_000  # a first guess, for the time left
+    # First guesses, for the time and the disk that `inspire status` estimates.
+    steps_per_second: PositiveFloat = 5_000
+    episode_steps: PositiveInt | None = None  # None: the time limit
 
     @property
     def trained(self) -> bool:
@@ -93,6 +97,8 @@ class Expert(Settings):
     def _has_a_policy(self) -> "Expert":
         if not self.trained and (self.training or self.env not in RULE_EXPERTS):
             raise ValueError("a trained expert needs a `threshold`")
+        if self.actions != "native" and not (self.trained and is_listed(self.actions)):
+            raise ValueError("actions must be native or, if it is trained, skills or a JSON file")
         return self
 
 
@@ -100,7 +106,10 @@ class Task(Settings):
     title: str
     expert: Name
     actions: str = "native"
+    figure: PositiveInt = 2  # the one that shows it
     settings: Overrides
+    # For each learner's imitators, where the expert's is no fair guess.
+    steps_per_second: dict[Name, PositiveFloat] = Field(default_factory=dict)
 
 
 class Learner(Settings):
@@ -115,7 +124,7 @@ class Tuned(Settings):
 
 
 class Grid(Settings):
-    """Every combination, and both controls for each task, learner, expert and seed."""
+    """Every combination, and the controls for each task, learner, expert and seed."""
 
     tasks: Axis[Name]
     learners: Axis[Name]
@@ -123,6 +132,7 @@ class Grid(Settings):
     n_demos: Axis[DemoCount]
     seeds: Axis[NonNegativeInt]
     experts: PositiveInt = 1
+    true_reward: bool = True  # whether that control joins `constant`
     settings: Overrides
 
 

@@ -42,15 +42,22 @@ def conclude(root: Path, scale: str) -> None:
 
 
 def describe(root: Path, scale: str | None) -> str:
-    from inspiration.study.progress import STATES, tally, worker_count  # imports rich
+    from rich.filesize import decimal
+
+    from inspiration.study.progress import STATES, tally, worker_count
 
     params = read_params(root)
     graph, workers = survey(root, scale or params.scale), worker_count(params)
-    counts, time_left = tally(graph, workers)
+    found = tally(graph, workers)
     rows = [[graph.plan.study.name, *STATES]]
-    rows += [[stage, *(str(count[state]) for state in STATES)] for stage, count in counts.items()]
-    lines = [f"{row[0]:<12}" + "".join(f"{cell:>9}" for cell in row[1:]) for row in rows]
-    lines.append(f"time left: about {time_left} on {workers} worker{'s' * (workers > 1)}")
+    rows += [[stage, *(str(n[state]) for state in STATES)] for stage, n in found.counts.items()]
+    width = max(12, len(rows[0][0]))
+    lines = [f"{row[0]:<{width}}" + "".join(f"{cell:>9}" for cell in row[1:]) for row in rows]
+    lines += [
+        f"time left: about {found.time_left} on {workers} worker{'s' * (workers > 1)}, "
+        f"or {found.core_hours_left:,.1f} core-hours",
+        f"disk when complete: about {decimal(found.bytes)}, and as much again in DVC's cache",
+    ]
     return "\n".join([*lines, *graph.problems()])
 
 

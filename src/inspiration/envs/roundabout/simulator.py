@@ -12,6 +12,7 @@ START_X, START_SPEED = (-18.0, -12.0), (3.5, 5.5)
 MERGE_REWARD, CRASH_COST, STEP_COST, DISCOMFORT_COST, NEAR_MISS_COST = 10.0, 10.0, 0.05, 0.02, 0.2
 NEAR_MISS = 1.0  # metres between bumpers
 
+OWN = ("car", "merged", "crashed")  # the merging car's state
 SEEN = np.array([0, -1, -2])  # the cars observed, counted from the nearest ahead
 
 
@@ -22,7 +23,7 @@ class Roundabout(BatchEnv):
     all zeros but for their flag, so a reward that is always positive favours neither.
     """
 
-    saved = (*BatchEnv.saved, "car", "merged", "crashed", "traffic")
+    saved = (*BatchEnv.saved, *OWN, "traffic")
     controllers = ("shifts",)
 
     def __init__(self, spec: EnvSpec, size: int, rng: np.random.Generator) -> None:
@@ -48,7 +49,23 @@ class Roundabout(BatchEnv):
         self.traffic.restart(which, self.rng)
         return self._observe()[which]
 
-    def _advance(self, actions: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, bool]:
+    def _advance(
+        self, actions: np.ndarray, which: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray, bool]:
+        terminated = np.zeros(len(which), bool)
+        if len(which) == self.size:
+            return *self._drive(actions), terminated, False
+        # The arithmetic is on whole arrays, so every copy drives and the idle ones are put back.
+        idle, padded = np.delete(self._all, which), np.zeros((self.size, 2), actions.dtype)
+        padded[which] = actions
+        fields = [(self, name) for name in OWN] + [(self.traffic, name) for name in Traffic.saved]
+        before = [getattr(*field)[idle] for field in fields]
+        states, rewards = self._drive(padded)
+        for field, rows in zip(fields, before, strict=True):
+            getattr(*field)[idle] = rows
+        return states[which], rewards[which], terminated, False
+
+    def _drive(self, actions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         driving = ~(self.merged | self.crashed)
         x, z, speed, heading = self.car.T
         self.traffic.advance(x[:, None], z[:, None], speed[:, None])
@@ -75,7 +92,7 @@ class Roundabout(BatchEnv):
         near_miss = in_ring & (clearance < NEAR_MISS)
         costs = STEP_COST + DISCOMFORT_COST * discomfort + NEAR_MISS_COST * near_miss
         rewards = MERGE_REWARD * merges - CRASH_COST * crashes - costs * driving
-        return self._observe(), rewards, np.zeros(self.size, bool), False
+        return self._observe(), rewards
 
     def _observe(self) -> np.ndarray:
         states = np.zeros((self.size, road.COLUMNS))

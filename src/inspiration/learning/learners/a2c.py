@@ -5,8 +5,10 @@ from inspiration.learning.onpolicy import Batch, OnPolicy
 
 
 class Learner(OnPolicy[A2CConfig]):
+    single_step = True
+
     def _improve(self, batch: Batch) -> dict[str, float]:
-        policy, values = self.network(batch.states)
+        policy, values = self._acted
         log_probs = self.network.distribution.log_prob(policy, batch.actions)
         loss = -(log_probs * batch.advantages).mean()
         return self._descend(loss, policy, values - batch.returns, self.config)

@@ -17,7 +17,7 @@ def work(job: Job) -> dict[str, Any]:
         held_out = np.load(job.inputs["actions"]) if job.inputs else None
         actions = make_action_set(given, spec.make(1, 0), held_out)
     else:
-        actions = ActionSet.from_dict({"table": given})
+        actions = ActionSet.from_dict(given)
     write_json(job.out / "actions.json", actions.to_dict())
     episodes, choices = np.random.SeedSequence(0).spawn(2)
     rng = np.random.default_rng(choices)

@@ -15,14 +15,14 @@ from inspiration.study.jobs import Job
 
 def work(job: Job) -> dict[str, Any]:
     spec = EnvSpec(**job.config["env"])
-    if "policy" in job.inputs:
-        expert = load_policy(job.inputs["policy"])
-    else:
-        expert = pkgutil.resolve_name(RULE_EXPERTS[spec.id])
     # A spawn key that no run's stream has, so that no run replays these episodes.
     shown, unseen = np.random.SeedSequence(0, spawn_key=(1000,)).spawn(2)
+    if "policy" in job.inputs:
+        expert = load_policy(job.inputs["policy"]).seeded(shown)
+    else:
+        expert = pkgutil.resolve_name(RULE_EXPERTS[spec.id])
     record(spec, expert, job.config["episodes"], shown).save(job.out / "demos.npz")
-    played = play(spec, expert, job.config["score_episodes"], unseen, record=True)
+    played = play(spec, expert, job.config["score_episodes"], unseen, keep=["actions"])
     with atomic(job.out / "held_out_actions.npy") as file:
         np.save(file, np.concatenate(played.actions), allow_pickle=False)
     return played.summary()

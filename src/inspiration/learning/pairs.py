@@ -1,0 +1,117 @@
+"""How the classifier sees a transition s → s′: one class for vectors, one for images.
+
+Each packs transitions into one array, serves the expert's in the same form, and builds the part
+of the classifier that reads it.
+"""
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from inspiration.demos.format import Demonstrations
+from inspiration.envs.screen import Screen
+from inspiration.learning.config import ClassifierConfig
+from inspiration.learning.layers import mlp
+from inspiration.learning.networks import ActorCritic
+from inspiration.learning.vision import ConvTrunk
+
+TINY = 1e-6  # a smaller standard deviation is rounding
+
+
+class VectorPairs:
+    """(s, s′ - s), each standardised by the demonstrations' statistics."""
+
+    unit = 1
+
+    def __init__(self, demos: Demonstrations) -> None:
+        observations, starts = demos.observations.astype(np.float32, copy=False), demos.starts
+        states, next_states = observations[starts], observations[starts + 1]
+        pairs = np.concatenate([states, next_states - states], -1)
+        self.mean = pairs.mean(0, np.float64).astype(np.float32)
+        state_std, step_std = np.split(pairs.std(0, np.float64).astype(np.float32), 2)
+        state_std = np.where(state_std > TINY, state_std, 1)
+        moves = step_std > TINY
+        # How many typical steps span a state's spread.
+        self.span = float(np.median((state_std / step_std.clip(TINY))[moves])) if moves.any() else 1
+        # A column that never moves, such as a goal, takes the typical step. In any larger unit its
+        # slope would swamp the gradient penalty on a shared trunk.
+        self.std = np.concatenate([state_std, np.where(moves, step_std, state_std / self.span)])
+        self._expert = (pairs - self.mean) / self.std
+
+    def __call__(self, states: np.ndarray, next_states: np.ndarray) -> np.ndarray:
+        return (np.concatenate([states, next_states - states], -1) - self.mean) / self.std
+
+    def expert(self, transitions: np.ndarray) -> np.ndarray:
+        return self._expert[transitions]
+
+    def own_trunk(self, config: ClassifierConfig) -> nn.Module:
+        return mlp([len(self.mean), *config.hidden], nn.ReLU)
+
+    def on_trunk(self, agent: ActorCritic) -> nn.Module:
+        return _VectorFeatures(agent, self)
+
+
+class ImagePairs:
+    """s and then the frame that s′ adds, as uint8. The expert's are gathered when asked for."""
+
+    def __init__(self, demos: Demonstrations, screen: Screen) -> None:
+        self._demos, self._screen, self.unit = demos, screen, screen.unit
+        self._starts = demos.starts
+        lengths = demos.episode_lengths
+        self._openings = (demos.last_rows + 1 - lengths).repeat(lengths - 1)
+
+    def __call__(self, states: np.ndarray, next_states: np.ndarray) -> np.ndarray:
+        if self._screen.stacked:
+            return np.concatenate([states, next_states[:, -1:]], 1)
+        return np.concatenate([states, next_states], -1)
+
+    def expert(self, transitions: np.ndarray) -> np.ndarray:
+        rows, demos = self._starts[transitions], self._demos
+        if not self._screen.stacked:
+            return self(demos.rows(rows), demos.rows(rows + 1)).astype(np.uint8, copy=False)
+        # As in the live game, an episode's first frame fills the stack.
+        window = rows[:, None] + np.arange(1 - self._screen.shape[0], 2)
+        frames = demos.rows(np.maximum(window, self._openings[transitions, None]))
+        return frames.astype(np.uint8, copy=False)
+
+    def own_trunk(self, config: ClassifierConfig) -> nn.Module:
+        return ConvTrunk(self._screen, config.convolutions, config.hidden, pair=True)
+
+    def on_trunk(self, agent: ActorCritic) -> nn.Module:
+        return _ImageFeatures(agent, self._screen.stacked)
+
+
+def _features(agent: ActorCritic, states: Tensor, next_states: Tensor, magnify: float) -> Tensor:
+    """(φ(s), φ(s′) - φ(s)), where φ is the trunk of the policy and the value."""
+    before, after = agent.features(torch.cat([states, next_states])).chunk(2)
+    return torch.cat([before, magnify * (after - before)], 1)
+
+
+class _VectorFeatures(nn.Module):
+    mean: Tensor
+    std: Tensor
+
+    def __init__(self, agent: ActorCritic, pairs: VectorPairs) -> None:
+        super().__init__()
+        self.agent = agent
+        self.register_buffer("mean", torch.tensor(pairs.mean))
+        self.register_buffer("std", torch.tensor(pairs.std))
+        # By the agent's own statistics, states that only the expert reaches would saturate φ.
+        assert agent.state_moments
+        agent.state_moments.fix(np.split(pairs.mean, 2)[0], np.split(pairs.std, 2)[0])
+        # A step moves the features far less than they vary, so it is magnified to match.
+        self.magnify = pairs.span
+
+    def forward(self, pairs: Tensor) -> Tensor:
+        states, steps = (pairs * self.std + self.mean).chunk(2, 1)
+        return _features(self.agent, states, states + steps, self.magnify)
+
+
+class _ImageFeatures(nn.Module):
+    def __init__(self, agent: ActorCritic, stacked: bool) -> None:
+        super().__init__()
+        self.agent, self.stacked = agent, stacked
+
+    def forward(self, pairs: Tensor) -> Tensor:
+        states, next_states = (pairs[:, :-1], pairs[:, 1:]) if self.stacked else pairs.chunk(2, -1)
+        return _features(self.agent, states, next_states, 1)

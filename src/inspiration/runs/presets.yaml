@@ -1,0 +1,40 @@
+# The defaults of each family of games. They replace those of learning/config.py, and any setting
+# that is given replaces them.
+
+ALE:
+  steps: 10_000_000
+  learner: a2c
+  endings: zero
+  task_reward: {clip: true, per_life: true}
+  network: {hidden: [512], separate_value: false}
+  a2c: {envs: 16, rollout: 5, lr: 3.0e-4, entropy: 0.02}
+  ppo: {envs: 16, rollout: 64, lr: 2.5e-4, epochs: 3, batch: 256, clip: 0.1}
+  classifier:
+    convolutions: &small [[16, 8, 4], [32, 4, 2]]
+    hidden: [128]
+    lr: 1.0e-4
+    trunk_lr: 3.0e-5
+    batch: 32
+    every: 256
+    memory: 4096
+    gradient_penalty: 0
+    logit_penalty: 0.02
+  model: {convolutions: *small, hidden: [128], lr: 2.5e-4, batch: 64, every: 64}
+  eval: {greedy: false}
+
+MinAtar:
+  steps: 3_000_000
+  endings: zero
+  network: {convolutions: &one [[16, 3, 1]], hidden: [128], separate_value: false}
+  a2c: {envs: 64, rollout: 5, lr: 2.0e-3, entropy: 0.03}
+  ppo: {envs: 64, rollout: 32, lr: 2.0e-3, epochs: 3, batch: 512, gae_lambda: 0.9}
+  classifier:
+    convolutions: *one
+    hidden: [128]
+    lr: 3.0e-4
+    every: 1024
+    memory: 16_384
+    gradient_penalty: 0
+    logit_penalty: 0.02
+  model: {convolutions: *one, hidden: [128], batch: 256, every: 256}
+  eval: {greedy: false, episodes: 16, final_episodes: 64}
