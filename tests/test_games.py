@@ -177,15 +177,21 @@ def test_an_atari_run_with_skills_resumes_bit_for_bit(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("frames", "cause"),
     [
-        (np.zeros((3, 4, 84, 84), np.uint8), "store each frame once"),
         (np.zeros((3, 210, 160, 3), np.uint8), r"shape \(210, 160, 3\)"),
-        (np.zeros((3, 84, 84), np.float32), "store them unscaled"),
+        (np.full((3, 84, 84), 0.5), "store them unscaled"),
         (np.full((3, 84, 84), 256), "from 0 to 255"),
     ],
 )
 def test_frames_that_are_not_the_games_are_refused(tmp_path, frames, cause):
     with pytest.raises(InputError, match=cause):
         train("ALE/Breakout-v5", Demonstrations(frames, [3]), out=tmp_path)
+
+
+def test_frames_read_alike_however_they_were_saved():
+    env, rng = EnvSpec("ALE/Breakout-v5").make(1, 0), np.random.default_rng(0)
+    stacks = rng.integers(256, size=(5, 4, 84, 84), dtype=np.uint8)
+    forms = stacks[:, -1], stacks, stacks.astype(int), stacks[:, -1].astype(np.float32)
+    assert len({Demonstrations(form, [5]).as_seen_in(env).digest() for form in forms}) == 1
 
 
 def test_large_frames_stay_in_their_file(tmp_path, monkeypatch):

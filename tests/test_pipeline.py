@@ -41,12 +41,12 @@ def smoke(tmp_path_factory):
 
 def test_every_planned_run_is_tabulated_and_drawn(smoke):
     runs = rows(smoke / "results/smoke/tables/runs.csv")
-    assert len(runs) == 3 * 2 * (3 * 2 + 2)
+    assert len(runs) == 3 * 2 * (3 * 2 + 2) + 3 * 2 * (3 + 2) + 3 * (1 + 2)
     assert {row["status"] for row in runs} == {"done"}
     for row in runs:
         assert bool(row["rank_agreement"]) == row["reward"].endswith("preferential")
         assert bool(row["merge_rate"]) == row["task"].startswith("roundabout")
-    for name in "figure2", "figure2_demos":
+    for name in (f"figure{number}{view}" for number in "1234" for view in ("", "_demos")):
         assert (smoke / f"results/smoke/figures/{name}.png").read_bytes().startswith(b"\x89PNG")
         assert (smoke / f"results/smoke/figures/{name}.pdf").read_bytes().startswith(b"%PDF")
 
@@ -62,7 +62,7 @@ def test_scores_are_normalised_between_random_and_expert(smoke):
 
 def test_recordings_are_distinct_episodes_without_actions(smoke):
     files = list(smoke.glob("store/smoke/demos/*/demos.npz"))
-    assert len(files) == 2
+    assert len(files) == 6
     for demos in map(load_demos, files):
         assert demos.actions is None
         episodes = np.split(demos.observations, demos.last_rows[:-1] + 1)

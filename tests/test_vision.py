@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from torch.testing import assert_close
 from trainers import random_demos, trainer_for
 
-from inspiration import InputError, train
+from inspiration import InputError, evaluate, train
 from inspiration.demos.record import record
 from inspiration.envs import EnvSpec
 from inspiration.envs.screen import Screen
@@ -105,6 +105,15 @@ def test_the_gradient_penalty_works_on_images(trunk):
     assert slope(100) < slope(0) / 2
 
 
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
+@pytest.mark.parametrize("trunk", ["shared", "separate"])
+def test_atari_trains_on_cuda_and_plays_on_the_cpu(tmp_path, trunk):
+    spec = EnvSpec("ALE/Breakout-v5", horizon=40)
+    settings = {"horizon": 40, "steps": 1024, "reward": "preferential", "trunk": trunk}
+    train(spec.id, random_demos(spec), out=tmp_path, device="cuda", **settings)
+    assert evaluate(tmp_path, 2)["length_mean"] == 40
+
+
 def cross(states):
     return np.ones(len(states), int)
 
@@ -116,8 +125,9 @@ def test_every_reward_learns_from_images(tmp_path, reward, trunk):
     spec = EnvSpec("MinAtar/Freeway-v1", horizon=200)
     demos = record(spec, cross, 20, np.random.SeedSequence(0))
     settings = {"reward": reward, "trunk": trunk, "horizon": 200, "learner": "a2c"}
-    settings |= {"a2c": {"envs": 16, "gamma": 0.9}, "classifier": {"every": 256, "batch": 64}}
+    settings |= {"a2c": {"envs": 16, "gamma": 0.5, "lr": 5e-4, "entropy": 0.2}}
+    settings |= {"classifier": {"every": 128, "batch": 64, "lr": 2e-3}}
     settings |= {"model": {"every": 64, "batch": 64}}
     settings |= {"eval": {"points": 1, "episodes": 1, "final_episodes": 8}}
-    result = train(spec.id, demos, out=tmp_path, steps=25_000, **settings)
+    result = train(spec.id, demos, out=tmp_path, steps=20_000, **settings)
     assert result["return_mean"] > demos.returns.mean() / 2

@@ -6,6 +6,18 @@ experts:
     training: {steps: 4096, eval: {points: 1, episodes: 2, final_episodes: 2}}
     score_episodes: 4
   roundabout: {score_episodes: 20}
+  minatar-seaquest: &minatar
+    horizon: 100
+    threshold: 0
+    training: {steps: 2048, eval: {points: 1, episodes: 2, final_episodes: 2, greedy: false}}
+    score_episodes: 20
+  minatar-seaquest-skills: *minatar
+  atari-breakout: &atari
+    horizon: 60
+    threshold: 0
+    training: {steps: 256, a2c.envs: 4, eval: {points: 1, episodes: 1, final_episodes: 1}}
+    score_episodes: 2
+  atari-breakout-skills: *atari
 
 settings:
   steps: 4096
@@ -17,3 +29,20 @@ grids:
     rewards: [basic, preferential, soft-preferential]
     n_demos: [1, 10]
     seeds: [0]
+
+  - tasks: [minatar-seaquest, minatar-seaquest-from-skills, minatar-seaquest-to-skills]
+    learners: [algorithm1, ppo]
+    rewards: [basic, preferential, soft-preferential]
+    n_demos: [10]
+    seeds: [0]
+    settings: {steps: 2048}
+
+  - tasks: [atari-breakout, atari-breakout-from-skills, atari-breakout-to-skills]
+    learners: [algorithm1]
+    rewards: [basic]
+    n_demos: [10]
+    seeds: [0]
+    settings:
+      steps: 256
+      a2c.envs: 4
+      eval: {points: 1, episodes: 1, final_episodes: 1}

@@ -3,7 +3,7 @@
 import hashlib
 import zipfile
 import zlib
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -88,25 +88,23 @@ class Demonstrations:
                 digest.update(np.ascontiguousarray(part).data)
         return digest.hexdigest()
 
-    def check_against(self, env: BatchEnv) -> None:
-        """Refuse states that cannot be this environment's."""
-        shape, screen = self.observations.shape[1:], env.screen
-        if screen and screen.stacked and shape == screen.shape:
-            raise InputError(
-                f"its states are stacks of {shape[0]} frames; store each frame once, "
-                "as observations[:, -1]"
-            )
-        if shape != env.frame_shape:
+    def as_seen_in(self, env: BatchEnv) -> "Demonstrations":
+        """Refuse states that cannot be this environment's, and put its images in their one form."""
+        frames = self.observations
+        if frames.shape[1:] == env.states.shape[1:]:
+            frames = env.frames(frames)
+        if (shape := frames.shape[1:]) != env.frame_shape:
             raise InputError(f"its states have shape {shape}, and {env.id}'s {env.frame_shape}")
-        if not screen:
-            return
+        if not env.screen:
+            return self
         top = env.observation_space.high.max()
-        for part in mapped.parts(self.observations):
-            if part.dtype.kind == "f" or part.min() < 0 or part.max() > top:
+        for part in mapped.parts(frames):
+            if part.min() < 0 or part.max() > top or (part.dtype.kind == "f" and (part % 1).any()):
                 raise InputError(
-                    f"its images are {part.dtype} from {part.min()} to {part.max()}, and "
-                    f"{env.id}'s are integers from 0 to {top}; store them unscaled, as uint8"
+                    f"its images hold {part.dtype} from {part.min()} to {part.max()}, and "
+                    f"{env.id}'s whole numbers from 0 to {top}; store them unscaled, as uint8"
                 )
+        return replace(self, observations=frames.astype(np.uint8, copy=False))
 
     def states_only(self, count: int) -> "Demonstrations":
         """All that an imitator may see of the first `count` episodes."""

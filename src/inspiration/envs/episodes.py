@@ -10,7 +10,7 @@ from inspiration.envs import EnvSpec
 from inspiration.envs.base import Actor
 
 MAX_BATCH = 250
-MAX_BATCH_OF_IMAGES = 16  # an emulator takes a tenth of a second to start
+MAX_EMULATORS = 16  # each takes a tenth of a second to start
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def play(
     keep: Collection[Literal["states", "actions"]] = (),
 ) -> Episodes:
     """Play `count` episodes. Each copy's share is fixed, so short episodes get no more weight."""
-    env = spec.make(min(count, MAX_BATCH_OF_IMAGES if spec.family else MAX_BATCH), seed)
+    env = spec.make(min(count, MAX_EMULATORS if spec.family == "ALE" else MAX_BATCH), seed)
     slots = np.arange(env.size)  # the episode that each copy is playing
     returns, lengths = np.zeros(count), np.zeros(count, np.int64)
     terminated = np.zeros(count, bool)

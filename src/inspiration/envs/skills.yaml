@@ -18,10 +18,10 @@ MinAtar/Seaquest:
     - [RIGHT, FIRE]
     - [UP, FIRE]
     - [DOWN, FIRE]
-    - [LEFT, LEFT, FIRE]
-    - [RIGHT, RIGHT, FIRE]
-    - [UP, UP, FIRE]
-    - [DOWN, DOWN, FIRE]
+    - [UP, UP]
+    - [DOWN, DOWN]
+    - [UP, DOWN]
+    - [DOWN, UP]
 
 MinAtar/Freeway:
   default:

@@ -16,6 +16,7 @@ from inspiration.learning.networks import ActorCritic
 from inspiration.learning.vision import ConvTrunk
 
 TINY = 1e-6  # a smaller standard deviation is rounding
+GENTLE = 0.5  # an image classifier starts with small weights, so that it cannot outrun the agent
 
 
 class VectorPairs:
@@ -68,14 +69,13 @@ class ImagePairs:
     def expert(self, transitions: np.ndarray) -> np.ndarray:
         rows, demos = self._starts[transitions], self._demos
         if not self._screen.stacked:
-            return self(demos.rows(rows), demos.rows(rows + 1)).astype(np.uint8, copy=False)
+            return self(demos.rows(rows), demos.rows(rows + 1))
         # As in the live game, an episode's first frame fills the stack.
         window = rows[:, None] + np.arange(1 - self._screen.shape[0], 2)
-        frames = demos.rows(np.maximum(window, self._openings[transitions, None]))
-        return frames.astype(np.uint8, copy=False)
+        return demos.rows(np.maximum(window, self._openings[transitions, None]))
 
     def own_trunk(self, config: ClassifierConfig) -> nn.Module:
-        return ConvTrunk(self._screen, config.convolutions, config.hidden, pair=True)
+        return ConvTrunk(self._screen, config.convolutions, config.hidden, pair=True, gain=GENTLE)
 
     def on_trunk(self, agent: ActorCritic) -> nn.Module:
         return _ImageFeatures(agent, self._screen.stacked)

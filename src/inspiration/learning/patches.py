@@ -29,7 +29,7 @@ def convolve(
     def apply(layer: nn.Conv2d, x: Tensor, weight: Tensor) -> Tensor:
         return (tape.linear(layer, x, weight, 1) if tape else linear(x, weight, layer.bias)).relu_()
 
-    shown = _any_in_window(planes.any(1), layers[0])
+    shown = _any_in_window(np.logical_or.reduce(planes, 1), layers[0])
     if shown.mean() > MAX_SHARE:
         return None
     patches = _windows(planes, layers[0]).transpose(0, 2, 3, 1, 4, 5)[shown]
@@ -49,7 +49,7 @@ def convolve(
 def _windows(array: np.ndarray, layer: nn.Conv2d) -> np.ndarray:
     """[..., H, W] → [..., H′, W′, kernel, kernel]"""
     stride = layer.stride[0]
-    windows = sliding_window_view(array, layer.kernel_size, (-2, -1))  # type: ignore[call-overload]
+    windows = sliding_window_view(array, layer.kernel_size, (-2, -1))
     return windows[..., ::stride, ::stride, :, :]
 
 

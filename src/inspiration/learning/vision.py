@@ -62,6 +62,7 @@ class ConvTrunk(nn.Module):
         hidden: Sequence[int],
         layer_norm: bool = False,
         pair: bool = False,
+        gain: float = 2**0.5,
     ) -> None:
         super().__init__()
         self.bf16, self.scale = False, 1 / screen.unit
@@ -73,14 +74,14 @@ class ConvTrunk(nn.Module):
             if kernel > min(sides):
                 raise InputError(f"convolutions: a kernel of {kernel} exceeds its {sides} input")
             self._layers.append(layer := nn.Conv2d(inputs, channels, kernel, stride))
-            initialise(layer, 2**0.5)
+            initialise(layer, gain)
             layer.weight.data = layer.weight.data.contiguous(memory_format=torch.channels_last)
             inputs, sides = channels, [(side - kernel) // stride + 1 for side in sides]
         self.convolutions, self.dense = nn.ModuleList(self._layers), nn.Sequential()
         inputs *= sides[0] * sides[1]
         for width in hidden:
             norm = [nn.LayerNorm(width)] * layer_norm
-            self.dense.extend([linear(inputs, width, 2**0.5), *norm, nn.ReLU()])
+            self.dense.extend([linear(inputs, width, gain), *norm, nn.ReLU()])
             inputs = width
 
     def forward(self, images: Tensor, tape: Tape | None = None) -> Tensor:

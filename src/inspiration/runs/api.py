@@ -58,7 +58,7 @@ def train_config(
     if demos is None:
         raise InputError(f"method {config.method} needs demonstrations; give them with --demos")
     with naming(name):
-        demos.check_against(probe)
+        demos = demos.as_seen_in(probe)
         if (config.n_demos or 0) > demos.episodes:
             raise InputError(f"has {demos.episodes} episodes, and n_demos is {config.n_demos}")
     return execute(config, actions, demos, out, device, watch)

@@ -7,7 +7,7 @@ ALE:
   endings: zero
   task_reward: {clip: true, per_life: true}
   network: {hidden: [512], separate_value: false}
-  a2c: {envs: 16, rollout: 5, lr: 3.0e-4, entropy: 0.02}
+  a2c: {envs: 16, rollout: 8, lr: 5.0e-4, entropy: 0.02}
   ppo: {envs: 16, rollout: 64, lr: 2.5e-4, epochs: 3, batch: 256, clip: 0.1}
   classifier:
     convolutions: &small [[16, 8, 4], [32, 4, 2]]
@@ -25,9 +25,13 @@ ALE:
 MinAtar:
   steps: 3_000_000
   endings: zero
-  network: {convolutions: &one [[16, 3, 1]], hidden: [128], separate_value: false}
+  network:
+    convolutions: &one [[16, 3, 1]]
+    hidden: [128]
+    layer_norm: true
+    separate_value: false
   a2c: {envs: 64, rollout: 5, lr: 2.0e-3, entropy: 0.03}
-  ppo: {envs: 64, rollout: 32, lr: 2.0e-3, epochs: 3, batch: 512, gae_lambda: 0.9}
+  ppo: {envs: 64, rollout: 32, lr: 1.5e-3, entropy: 0.03, epochs: 2, batch: 256, gae_lambda: 0.9}
   classifier:
     convolutions: *one
     hidden: [128]
@@ -37,4 +41,4 @@ MinAtar:
     gradient_penalty: 0
     logit_penalty: 0.02
   model: {convolutions: *one, hidden: [128], batch: 256, every: 256}
-  eval: {greedy: false, episodes: 16, final_episodes: 64}
+  eval: {episodes: 32, final_episodes: 200}

@@ -76,7 +76,8 @@ class Run:
         return final
 
     def _good_enough(self, scores: dict[str, float]) -> bool:
-        return self.config.stop_at is not None and scores["return_mean"] >= self.config.stop_at
+        stop_at = self.config.stop_at if self.trainer.steps else None  # untrained is no expert
+        return stop_at is not None and scores["return_mean"] >= stop_at
 
     def _evaluate(self, episodes: int, stream: Stream) -> dict[str, float]:
         seed = stream.of(self.config.seed, self.trainer.steps)

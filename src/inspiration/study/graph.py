@@ -154,7 +154,9 @@ class Graph:
         needs: dict[str, tuple[Node, str]],
         cost: Cost,
     ) -> Node:
-        work = json.dumps([stage, job, config, [id(source) for source, _ in needs.values()]])
+        # Experts that are not yet settled look alike, so their recordings go by their labels.
+        sources = [id(source) for source, _ in needs.values()]
+        work = json.dumps([stage, job, config, label if job == "record" else sources])
         if work in self._nodes:
             return self._nodes[work]
         node = self._nodes[work] = Node(stage, label, cost)

@@ -1,0 +1,10 @@
+# The committed evidence for Figures 1, 3 and 4. No pilot run used these seeds or these experts.
+# The pass rule, for the best reward: on Seaquest, a mean score of 0.9 in Figures 1 and 3 and of
+# 0.7 in Figure 4, each 0.3 above `constant`.
+grids:
+  - tasks: [minatar-seaquest, minatar-seaquest-from-skills, minatar-seaquest-to-skills]
+    learners: [ppo]
+    rewards: [basic]
+    n_demos: [10]
+    seeds: [0, 1, 2]
+    true_reward: false
