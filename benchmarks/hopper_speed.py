@@ -20,6 +20,8 @@ from inspiration import load_policy
 from inspiration.envs import EnvSpec
 from inspiration.envs.hopper import WHOLE_STATE
 from inspiration.files import write_csv
+from inspiration.study.grid import expand
+from inspiration.study.spec import read_study
 from inspiration.study.stages import survey
 
 ROOT = Path(__file__).parents[1]
@@ -78,15 +80,15 @@ def measure(name, inputs, settings):
 
 def main():
     os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
-    graph = survey(ROOT, "quick")
-    runs = {r: n for r, n in graph.runs.items() if r.task == "hopper" and r.reward in REWARDS}
-    if not (cell := next(iter(runs.values())).cell):
+    runs = survey(ROOT, "quick").runs
+    if not (cell := next(n for r, n in runs.items() if r.task == "hopper" and r.reward).cell):
         sys.exit("the quick scale has no demonstrations yet; run `make repro` first")
     inputs = [f"--{name}={path}" for name, (path, _) in cell.inputs.items()] + ["--n-demos=10"]
     rows = [measure("defaults", inputs, {})]
-    for run, node in runs.items():
-        settings = {k: v for k, v in node.cell.config.items() if k not in ("env", "actions")}
-        rows.append(measure(f"tuned {run.learner} {run.reward}", inputs, settings))
+    for run, config in expand(read_study(ROOT, "acceptance")).items():
+        if run.task == "hopper" and run.reward in REWARDS and run.seed == 0:
+            settings = config.model_dump(mode="json", exclude={"env", "actions"})
+            rows.append(measure(f"tuned {run.learner} {run.reward}", inputs, settings))
     write_csv(ROOT / "results/benchmarks/hopper_speed.csv", rows)
 
 

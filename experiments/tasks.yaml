@@ -56,6 +56,7 @@ minatar-seaquest-to-skills:
   figure: 4
   expert: minatar-seaquest
   actions: skills:default
+  settings: {ppo: {epochs: 3, entropy: 0.02}}  # skills leave it half the decisions to learn from
   steps_per_second: *minatar
 
 minatar-freeway:

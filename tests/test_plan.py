@@ -1,6 +1,7 @@
 """What is checked before any work starts, and what a cell's key covers."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -11,8 +12,10 @@ from studies import ROOT, edit
 from inspiration.runs.config import run_config
 from inspiration.settings import read_yaml
 from inspiration.study.code import Sources
+from inspiration.study.graph import Graph
 from inspiration.study.plan import make_plan, training_modules
 from inspiration.study.spec import read_study
+from inspiration.study.store import Store
 from inspiration.study.tuning import Search
 
 SCALE = "experiments/scales/tiny.yaml"
@@ -68,8 +71,38 @@ def test_every_imitator_has_both_controls_and_a_seed_that_no_search_used(path):
     searches = [read_yaml(p, Search) for p in ROOT.glob("experiments/searches/*.yaml")]
     assert not {run.seed for run in runs} & {n for s in searches for n in s.seeds + s.final_seeds}
     for run in runs:
-        for control in "constant", "true-reward":
+        # That scale's expert is itself the same learner on the task's reward.
+        for control in ["constant"] + ["true-reward"] * (path.stem != "acceptance-atari"):
             assert run._replace(method=control, reward=None, n_demos=None) in runs
+
+
+def test_the_paper_scale_is_the_whole_grid_and_status_prices_it(project, inspire):
+    plan = make_plan(read_study(project, "paper"), project, Sources())
+    atari = [config for config in plan.runs.values() if config.env.startswith("ALE/")]
+    assert len(atari) == 9 * 2 * (3 * 4 + 2) * 5 * 3
+    assert {config.steps for config in atari} == {10_000_000}
+    text = inspire("status", "paper")
+    hours, gigabytes = re.search(r"([\d,.]+) core-hours\n.*about ([\d.]+) GB", text).groups()
+    imitators = 9 * 2 * 3 * 4 * 5 * 3
+    assert 0.9 < float(hours.replace(",", "")) / (imitators * 10**7 / 320 / 3600) < 1.3
+    assert 1 < float(gigabytes) / (imitators * 2.74e6 * 4 / 1e9) < 1.7
+
+
+def test_changing_a_skill_reruns_its_expert_and_no_other(project):
+    Path("steps.json").write_text('[["LEFT", "LEFT"], ["RIGHT"]]')
+    edit("experiments/experts.yaml", "actions: skills:default", "actions: steps.json")
+
+    def keys():
+        plan = make_plan(read_study(project, "smoke"), project, Sources())
+        nodes = Graph(plan, Store.of(project, "smoke")).nodes
+        return {node.label: node.cell.key for node in nodes if node.cell}
+
+    before = keys()
+    Path("steps.json").write_text('[["LEFT", "LEFT"], ["RIGHT", "RIGHT"]]')
+    assert {label for label, key in keys().items() if key != before[label]} == {
+        "minatar-seaquest-skills actions",
+        "atari-breakout-skills actions",
+    }
 
 
 @pytest.mark.parametrize("task", ["hopper", "roundabout"])

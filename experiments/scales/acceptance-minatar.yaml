@@ -2,9 +2,21 @@
 # The pass rule, for the best reward: on Seaquest, a mean score of 0.9 in Figures 1 and 3 and of
 # 0.7 in Figure 4, each 0.3 above `constant`.
 grids:
-  - tasks: [minatar-seaquest, minatar-seaquest-from-skills, minatar-seaquest-to-skills]
+  - &seaquest
+    tasks: [minatar-seaquest, minatar-seaquest-from-skills]
     learners: [ppo]
     rewards: [basic]
     n_demos: [10]
     seeds: [0, 1, 2]
     true_reward: false
+    settings: {steps: 2_400_000, eval.points: 8}
+
+  - <<: *seaquest
+    tasks: [minatar-seaquest-to-skills]
+    settings: {steps: 3_000_000}
+
+  # Breakout has no pass rule, as staying alive is most of the game.
+  - <<: *seaquest
+    tasks: [minatar-breakout, minatar-breakout-from-skills, minatar-breakout-to-skills]
+    seeds: [0]
+    settings: {steps: 800_000, eval.points: 8}

@@ -1,21 +1,32 @@
-# The default: Figure 2, visibly learning, within half an hour on two cores.
+# The default: all four figures, visibly learning, within half an hour on two cores.
+experts:
+  minatar-seaquest: {threshold: 40}
+  minatar-seaquest-skills: {threshold: 40}
+
 grids:
-  - tasks: [roundabout-shifts, roundabout-kmeans]
-    learners: [algorithm1, ppo]
-    rewards: [basic, preferential, soft-preferential]
+  - tasks: [minatar-seaquest, minatar-seaquest-from-skills, minatar-seaquest-to-skills]
+    learners: [ppo]
+    rewards: &all [basic, preferential, soft-preferential]
     n_demos: [10]
-    seeds: [0, 1]
+    seeds: [0]
+    settings: {steps: 1_000_000, eval.final_episodes: 100}
+
+  - tasks: &roundabouts [roundabout-shifts, roundabout-kmeans]
+    learners: [ppo]
+    rewards: *all
+    n_demos: [10]
+    seeds: [0]
     settings: &brief {steps: 300_000, eval.points: 10}
 
-  - tasks: [roundabout-shifts, roundabout-kmeans]
-    learners: [algorithm1, ppo]
+  - tasks: *roundabouts
+    learners: [ppo]
     rewards: [basic]
     n_demos: [1, 5, 20]
-    seeds: [0, 1]
+    seeds: [0]
     settings: *brief
 
   - tasks: [hopper]
-    learners: [algorithm1, ppo]
-    rewards: [basic, preferential, soft-preferential]
+    learners: [ppo]
+    rewards: *all
     n_demos: [10]
     seeds: [0]

@@ -35,10 +35,10 @@ MinAtar:
   classifier:
     convolutions: *one
     hidden: [128]
-    lr: 3.0e-4
+    lr: 1.5e-4
     every: 1024
     memory: 16_384
     gradient_penalty: 0
-    logit_penalty: 0.02
+    logit_penalty: 0.1
   model: {convolutions: *one, hidden: [128], batch: 256, every: 256}
   eval: {episodes: 32, final_episodes: 200}

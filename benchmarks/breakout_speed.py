@@ -1,0 +1,94 @@
+"""A2C on Atari Breakout with the paper's network: Inspiration beside Stable-Baselines3, on Linux.
+
+The two take turns on one core, with the same environments, rollout and network. Each is timed
+after a warm-up, without start-up or evaluation. The peer is installed in `.venv-peer`, on first
+use, with the same PyTorch and ALE.
+"""
+
+import os
+import subprocess
+import time
+import venv
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+import torch
+
+from inspiration.envs.actions import make_action_set
+from inspiration.files import write_csv
+from inspiration.learning.vision import has_bf16
+from inspiration.runs.compose import compose
+from inspiration.runs.config import run_config
+from inspiration.runs.run import one_thread
+
+ROOT = Path(__file__).parents[1]
+PEER = Path(os.environ.get("PEER_VENV", ROOT / ".venv-peer"))
+ENVS, ROLLOUT = 16, 5  # as RL Baselines3 Zoo has them
+WARM_UP, STEPS, REPEATS = 800, 5600, 3
+BREAKOUT = {"env": "ALE/Breakout-v5", "env_kwargs": {"repeat_action_probability": 0}}
+
+
+def theirs():
+    if not (PEER / "bin/python").exists():
+        venv.create(PEER, with_pip=True)
+        packages = "stable-baselines3==2.9.2", "ale-py", "opencv-python-headless"
+        pip = PEER / "bin/pip", "install", "--quiet", "--constraint", ROOT / "constraints.txt"
+        subprocess.run([*pip, *packages], check=True)
+    script, sizes = Path(__file__).with_name("sb3_breakout.py"), (ENVS, ROLLOUT, WARM_UP, STEPS)
+    command = [PEER / "bin/python", script, *map(str, sizes)]
+    return float(subprocess.run(command, check=True, capture_output=True).stdout.split()[-1])
+
+
+def ours(precision, background=True):
+    a2c = {"envs": ENVS, "rollout": ROLLOUT}
+    config = run_config(
+        BREAKOUT, {"method": "true-reward", "a2c": a2c, "network.precision": precision}
+    )
+    actions = make_action_set("native", config.env_spec.make(1, 0))
+    trainer = compose(config, actions, None, "cpu")
+    if not background:
+        trainer.network.trunk.pixels.background += 1  # now no patch is blank
+
+    def run(steps):
+        began = time.perf_counter()
+        for _ in range(steps // (ENVS * ROLLOUT)):
+            trainer.iterate()
+        return steps / (time.perf_counter() - began)
+
+    with one_thread():
+        run(WARM_UP)
+        return run(STEPS)
+
+
+def simulator():
+    env, rng = run_config(BREAKOUT).env_spec.make(ENVS, 0), np.random.default_rng(0)
+    began = time.perf_counter()
+    for actions in rng.integers(4, size=(STEPS // ENVS, ENVS)):
+        env.step(actions)
+    return STEPS / (time.perf_counter() - began)
+
+
+def main():
+    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+    contenders = {
+        "Stable-Baselines3": theirs,
+        "Inspiration fp32": lambda: ours("fp32"),
+        "Inspiration fp32, no patch skipped": lambda: ours("fp32", background=False),
+        "The simulator alone": simulator,
+    }
+    if has_bf16(torch.device("cpu")):
+        contenders["Inspiration bf16"] = lambda: ours("bf16")
+    turns = [{name: measure() for name, measure in contenders.items()} for _ in range(REPEATS)]
+    peer, rows = median(turn["Stable-Baselines3"] for turn in turns), []
+    for name in contenders:
+        speeds = [turn[name] for turn in turns]
+        spread = {"steps_per_second": median(speeds), "min": min(speeds), "max": max(speeds)}
+        row = {"run": name, **{key: round(value) for key, value in spread.items()}}
+        rows.append(row | {"times_the_peer": round(median(speeds) / peer, 2)})
+        print(rows[-1], flush=True)
+    write_csv(ROOT / "results/benchmarks/breakout_speed.csv", rows)
+
+
+if __name__ == "__main__":
+    main()
