@@ -25,7 +25,8 @@ from inspiration.runs.run import one_thread
 ROOT = Path(__file__).parents[1]
 PEER = Path(os.environ.get("PEER_VENV", ROOT / ".venv-peer"))
 ENVS, ROLLOUT = 16, 5  # as RL Baselines3 Zoo has them
-WARM_UP, STEPS, REPEATS = 800, 5600, 3
+WARM_UP, STEPS, REPEATS = 400, 4000, 3
+BRICKS = slice(22, 38)
 BREAKOUT = {"env": "ALE/Breakout-v5", "env_kwargs": {"repeat_action_probability": 0}}
 
 
@@ -40,15 +41,15 @@ def theirs():
     return float(subprocess.run(command, check=True, capture_output=True).stdout.split()[-1])
 
 
-def ours(precision, background=True):
+def ours(precision, changed=slice(0)):
+    """`changed` rows of the screen count as unlike the opening one, so they cannot be skipped."""
     a2c = {"envs": ENVS, "rollout": ROLLOUT}
     config = run_config(
         BREAKOUT, {"method": "true-reward", "a2c": a2c, "network.precision": precision}
     )
     actions = make_action_set("native", config.env_spec.make(1, 0))
     trainer = compose(config, actions, None, "cpu")
-    if not background:
-        trainer.network.trunk.pixels.background += 1  # now no patch is blank
+    trainer.network.trunk.pixels.background[..., changed, :] += 1
 
     def run(steps):
         began = time.perf_counter()
@@ -74,7 +75,8 @@ def main():
     contenders = {
         "Stable-Baselines3": theirs,
         "Inspiration fp32": lambda: ours("fp32"),
-        "Inspiration fp32, no patch skipped": lambda: ours("fp32", background=False),
+        "Inspiration fp32, every brick changed": lambda: ours("fp32", BRICKS),
+        "Inspiration fp32, every pixel changed": lambda: ours("fp32", slice(None)),
         "The simulator alone": simulator,
     }
     if has_bf16(torch.device("cpu")):

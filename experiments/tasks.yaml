@@ -56,7 +56,9 @@ minatar-seaquest-to-skills:
   figure: 4
   expert: minatar-seaquest
   actions: skills:default
-  settings: {ppo: {epochs: 3, entropy: 0.02}}  # skills leave it half the decisions to learn from
+  settings:  # skills leave it half the decisions, so it updates more often
+    ppo: {envs: 32, epochs: 3, lr: 2.0e-3, gae_lambda: 0.7, entropy: 0.04}
+    classifier: {lr: 3.0e-4, logit_penalty: 0.05}
   steps_per_second: *minatar
 
 minatar-freeway:

@@ -1,4 +1,4 @@
-# The committed evidence for Figures 1, 3 and 4. No pilot run used these seeds or these experts.
+# The committed evidence for Figures 1, 3 and 4. No pilot run used these seeds.
 # The pass rule, for the best reward: on Seaquest, a mean score of 0.9 in Figures 1 and 3 and of
 # 0.7 in Figure 4, each 0.3 above `constant`.
 grids:
@@ -13,6 +13,7 @@ grids:
 
   - <<: *seaquest
     tasks: [minatar-seaquest-to-skills]
+    seeds: [3, 4, 5]  # 0 and 1 were seen with other settings
     settings: {steps: 3_000_000}
 
   # Breakout has no pass rule, as staying alive is most of the game.
