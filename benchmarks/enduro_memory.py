@@ -8,7 +8,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
@@ -41,7 +40,6 @@ def measure(name, demos):
     settings = "horizon=200", "eval={points: 1, episodes: 1, final_episodes: 1}"
     command = [INSPIRE, "train", "--env=ALE/Enduro-v5", f"--demos={demos}", f"--steps={STEPS}"]
     command += [f"--out={demos.with_name(name)}", *RUNS[name], *(f"--set={s}" for s in settings)]
-    began = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
@@ -50,7 +48,6 @@ def measure(name, demos):
         "run": name,
         "file_mb": round(demos.stat().st_size / 1e6),
         "peak_mb": round(usage.ru_maxrss * 1024 / 1e6),
-        "seconds": round(time.perf_counter() - began),
     }
     print(row, flush=True)
     return row

@@ -22,7 +22,7 @@ gymnasium.register_envs(ale_py)
 EXACT = {"repeat_action_probability": 0, "noop_max": 0}
 SEED = np.random.SeedSequence(0)
 # Where each cartridge keeps the digits that it draws.
-SCORE_RAM = {"Breakout": [76, 77], "Enduro": [41, 42, 43, 44, 45], "Seaquest": [56, 57, 58]}
+SCORE_RAM = {"Breakout": [76, 77], "Enduro": [39, 40, 41, 42, 43, 44, 45], "Seaquest": [56, 57, 58]}
 SMALL = {
     "network": {"convolutions": [[4, 8, 4], [4, 4, 2]], "hidden": [16]},
     "a2c.envs": 2,
@@ -128,7 +128,7 @@ def test_the_score_digits_do_not_change_the_classifiers_output(game, trunk):
     env = EnvSpec(spec.id, EXACT).make(2, 0)
     for t in range(60):
         for address in SCORE_RAM[game] if t == 50 else ():
-            env._emulators[1].setRAM(address, 0x38)
+            env._emulators[1].setRAM(address, 7)
         states, step = env.states, env.step(np.array([1, 1]))
     assert (states[0] != states[1]).sum() > 50  # the digits are there, and differ
     scores = trainer.source.classifier.scores

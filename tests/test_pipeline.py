@@ -56,6 +56,9 @@ def test_scores_are_normalised_between_random_and_expert(smoke):
     ends = {(row["task"], row["policy"]): float(row["return_mean"]) for row in references}
     for row in rows(smoke / "results/smoke/tables/runs.csv"):
         low, high = ends[row["task"], "random"], ends[row["task"], "expert"]
+        if low == high:  # a smoke expert can be no better than random
+            assert not row["score"]
+            continue
         score = (float(row["return_mean"]) - low) / (high - low)
         assert float(row["score"]) == pytest.approx(score, rel=1e-3, abs=1e-3)
 

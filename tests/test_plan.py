@@ -89,7 +89,7 @@ def test_the_paper_scale_is_the_whole_grid_and_status_prices_it(project, inspire
 
 
 def test_changing_a_skill_reruns_its_expert_and_no_other(project):
-    Path("steps.json").write_text('[["LEFT", "LEFT"], ["RIGHT"]]')
+    Path("steps.json").write_text("[[0, 0], [1]]")
     edit("experiments/experts.yaml", "actions: skills:default", "actions: steps.json")
 
     def keys():
@@ -98,9 +98,9 @@ def test_changing_a_skill_reruns_its_expert_and_no_other(project):
         return {node.label: node.cell.key for node in nodes if node.cell}
 
     before = keys()
-    Path("steps.json").write_text('[["LEFT", "LEFT"], ["RIGHT", "RIGHT"]]')
+    Path("steps.json").write_text("[[0, 0], [1, 1]]")
     assert {label for label, key in keys().items() if key != before[label]} == {
-        "minatar-seaquest-skills actions",
+        "minatar-freeway-skills actions",
         "atari-breakout-skills actions",
     }
 

@@ -16,8 +16,8 @@ grids:
     seeds: [3, 4, 5]  # 0 and 1 were seen with other settings
     settings: {steps: 3_000_000}
 
-  # Breakout has no pass rule, as staying alive is most of the game.
+  # Breakout is here for its experts. Staying alive is most of it, so its runs are brief.
   - <<: *seaquest
     tasks: [minatar-breakout, minatar-breakout-from-skills, minatar-breakout-to-skills]
     seeds: [0]
-    settings: {steps: 800_000, eval.points: 8}
+    settings: {steps: 300_000, eval.points: 6}

@@ -30,3 +30,4 @@ grids:
     rewards: *all
     n_demos: [10]
     seeds: [0]
+    settings: {steps: 400_000, eval.points: 8}

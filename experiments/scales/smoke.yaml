@@ -6,12 +6,12 @@ experts:
     training: {steps: 4096, eval: {points: 1, episodes: 2, final_episodes: 2}}
     score_episodes: 4
   roundabout: {score_episodes: 20}
-  minatar-seaquest: &minatar
+  minatar-freeway: &minatar
     horizon: 100
     threshold: 0
-    training: {steps: 2048, eval: {points: 1, episodes: 2, final_episodes: 2, greedy: false}}
+    training: {steps: 2048, eval: {points: 1, episodes: 2, final_episodes: 2}}
     score_episodes: 20
-  minatar-seaquest-skills: *minatar
+  minatar-freeway-skills: *minatar
   atari-breakout: &atari
     horizon: 60
     threshold: 0
@@ -30,7 +30,7 @@ grids:
     n_demos: [1, 10]
     seeds: [0]
 
-  - tasks: [minatar-seaquest, minatar-seaquest-from-skills, minatar-seaquest-to-skills]
+  - tasks: [minatar-freeway, minatar-freeway-from-skills, minatar-freeway-to-skills]
     learners: [algorithm1, ppo]
     rewards: [basic, preferential, soft-preferential]
     n_demos: [10]
