@@ -25,7 +25,7 @@ from inspiration.runs.run import one_thread
 ROOT = Path(__file__).parents[1]
 PEER = Path(os.environ.get("PEER_VENV", ROOT / ".venv-peer"))
 ENVS, ROLLOUT = 16, 5  # as RL Baselines3 Zoo has them
-WARM_UP, STEPS, REPEATS = 400, 4000, 3
+WARM_UP, STEPS, REPEATS = 240, 2400, 3
 BRICKS = slice(22, 38)
 BREAKOUT = {"env": "ALE/Breakout-v5", "env_kwargs": {"repeat_action_probability": 0}}
 

@@ -71,8 +71,8 @@ def test_every_imitator_has_both_controls_and_a_seed_that_no_search_used(path):
     searches = [read_yaml(p, Search) for p in ROOT.glob("experiments/searches/*.yaml")]
     assert not {run.seed for run in runs} & {n for s in searches for n in s.seeds + s.final_seeds}
     for run in runs:
-        # That scale's expert is itself the same learner on the task's reward.
-        for control in ["constant"] + ["true-reward"] * (path.stem != "acceptance-atari"):
+        # The games' acceptance scales leave `true-reward` out, as docs/results-games.md says.
+        for control in ["constant"] + ["true-reward"] * ("acceptance-" not in path.stem):
             assert run._replace(method=control, reward=None, n_demos=None) in runs
 
 

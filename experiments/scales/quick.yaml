@@ -1,4 +1,4 @@
-# The default: all four figures, visibly learning, within half an hour on two cores.
+# The default: all four figures, within half an hour on two cores.
 experts:
   minatar-seaquest: {threshold: 40}
   minatar-seaquest-skills: {threshold: 40}
