@@ -10,6 +10,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from inspiration.learning.layers import linear, mlp, tensor
 from inspiration.learning.networks import Moments
+from inspiration.learning.pairs import ImagePairs, VectorPairs
 from inspiration.learning.replay import Fitter
 from inspiration.learning.rollout import Transitions
 from inspiration.learning.source import Parts
@@ -21,7 +22,9 @@ class ActionHead:
 
     saved = ("network", "fitter", "rng")
 
-    def __init__(self, parts: Parts, rng: np.random.Generator) -> None:
+    def __init__(
+        self, parts: Parts, pairs: VectorPairs | ImagePairs, rng: np.random.Generator
+    ) -> None:
         config, screen, self.rng = parts.config.model, parts.env.screen, rng
         self._batch = config.batch
         self._agent = parts.policy.network if parts.config.trunk == "shared" else None
@@ -30,11 +33,9 @@ class ActionHead:
         elif screen:
             body = ConvTrunk(screen, config.convolutions, config.hidden)
         else:
-            assert parts.demos is not None
-            states = parts.demos.observations
-            moments, spread = Moments(states.shape[1:], 0), states.std(0)
-            moments.fix(states.mean(0), np.where(spread > 1e-6, spread, 1))
-            body = nn.Sequential(moments, mlp([states.shape[1], *config.hidden], nn.ReLU))
+            assert isinstance(pairs, VectorPairs)
+            (moments := Moments(parts.env.frame_shape, 0)).fix(*pairs.state_moments)
+            body = nn.Sequential(moments, mlp([*parts.env.frame_shape, *config.hidden], nn.ReLU))
         # One output for the state and one for each action, as most of a score is the state's.
         outputs = linear(config.hidden[-1], 1 + parts.policy.actions.size, 0.01)
         self.network = parts.place(nn.Sequential(body, outputs))

@@ -16,6 +16,19 @@ from inspiration.learning.source import Parts
 CHUNK = 2**21  # numbers scored at once
 
 
+def calibrate(scores: np.ndarray, logit_penalty: float) -> np.ndarray:
+    """Undo the logit penalty's pull towards 1/2.
+
+    Where a share p of transitions is the expert's, the loss is least at the logit z for which
+    σ(z) + penalty × z = p. Uncorrected, a state that the expert never visits still scores well
+    above 0, and waiting there for ever, as on Seaquest's surface, pays more than playing badly.
+    """
+    if not logit_penalty:
+        return scores
+    logits = torch.from_numpy(scores).logit().numpy()
+    return (scores + logit_penalty * logits).clip(0, 1)
+
+
 class Classifier:
     """A third head on the agent's trunk, or a network apart."""
 

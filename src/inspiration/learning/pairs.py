@@ -37,6 +37,7 @@ class VectorPairs:
         # A column that never moves, such as a goal, takes the typical step. In any larger unit its
         # slope would swamp the gradient penalty on a shared trunk.
         self.std = np.concatenate([state_std, np.where(moves, step_std, state_std / self.span)])
+        self.state_moments = np.split(self.mean, 2)[0], state_std
         self._expert = (pairs - self.mean) / self.std
 
     def __call__(self, states: np.ndarray, next_states: np.ndarray) -> np.ndarray:
@@ -98,7 +99,7 @@ class _VectorFeatures(nn.Module):
         self.register_buffer("std", torch.tensor(pairs.std))
         # By the agent's own statistics, states that only the expert reaches would saturate φ.
         assert agent.state_moments
-        agent.state_moments.fix(np.split(pairs.mean, 2)[0], np.split(pairs.std, 2)[0])
+        agent.state_moments.fix(*pairs.state_moments)
         # A step moves the features far less than they vary, so it is magnified to match.
         self.magnify = pairs.span
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from inspiration.learning.action_head import ActionHead
-from inspiration.learning.classifier import Classifier
+from inspiration.learning.classifier import Classifier, calibrate
 from inspiration.learning.dynamics import OneStepModel
 from inspiration.learning.endings import Endings
 from inspiration.learning.lookahead import measure_ranks
@@ -32,21 +32,22 @@ class Source(RewardSource):
         if self._equation.ALL_ACTIONS:
             rng = parts.rng.spawn(1)[0]
             if parts.env.screen or actions.skills:
-                self.model = ActionHead(parts, rng)
+                self.model = ActionHead(parts, self.classifier.pairs, rng)
             else:
                 self.model = OneStepModel(parts, self.classifier, rng)
 
     def rewards(self, rollout: Rollout) -> np.ndarray:
         steps = rollout.transitions
         self._own = self.classifier.scores(steps.states, steps.next_states)
+        own = calibrate(self._own, self.classifier.config.logit_penalty)
         if self.model:  # every step of a skill is paid that skill's rank
             scores, taken = self.model.scores(rollout.decisions)[rollout.owners], steps.actions
         else:
-            scores, taken = self._own[:, None], np.zeros(len(self._own), int)
+            scores, taken = own[:, None], np.zeros(len(own), int)
         rewards = self._equation.reward(scores, taken)
         if self.endings:  # an ending pays the top reward for ever, as far as it is the expert's
             top = self._equation.reward(np.eye(1, scores.shape[1]), np.zeros(1, int))
-            ending = self.endings.score(rollout, self._own[steps.terminated])
+            ending = self.endings.score(rollout, own[steps.terminated])
             rewards[steps.terminated] += ending * top * self._gamma / (1 - self._gamma)
         return rewards
 
