@@ -6,6 +6,7 @@ Adding a choice is adding a file, so it changes the key of no existing cell.
 import importlib
 import pkgutil
 from dataclasses import dataclass
+from functools import cached_property
 from types import ModuleType
 
 from inspiration.errors import InputError, unknown
@@ -17,6 +18,10 @@ class Choices:
     package: str
 
     def names(self) -> list[str]:
+        return list(self._names)
+
+    @cached_property
+    def _names(self) -> list[str]:
         modules = pkgutil.iter_modules(importlib.import_module(self.package).__path__)
         return [module.name.replace("_", "-") for module in modules]
 

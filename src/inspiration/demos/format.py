@@ -154,7 +154,10 @@ def _read(archive: np.lib.npyio.NpzFile, file: BinaryIO) -> Demonstrations:
             raise InputError(f"has no `{key}`; its keys are {', '.join(archive.files)}")
     names = [field.name for field in fields(Demonstrations) if field.name in archive]
     arrays = {name: _member(archive, name) for name in names[1:]}
-    return Demonstrations(_member(archive, names[0]) if frames is None else frames, **arrays)
+    demos = Demonstrations(_member(archive, names[0]) if frames is None else frames, **arrays)
+    if frames is not None:
+        mapped.verify(archive.zip, "observations.npy")
+    return demos
 
 
 def _member(archive: np.lib.npyio.NpzFile, name: str) -> np.ndarray:

@@ -30,10 +30,15 @@ def frames(archive: zipfile.ZipFile, name: str, file: BinaryIO) -> np.ndarray | 
         header = member.tell()
         if header + np.prod(shape, dtype=object) != info.file_size:
             raise InputError(f"`{name}` is damaged: its size does not fit its shape {shape}")
-        while member.read(PART_BYTES):  # at the end, zipfile compares the checksum
-            pass
     pages = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
     return np.ndarray(shape, np.uint8, pages, offset + header)
+
+
+def verify(archive: zipfile.ZipFile, name: str) -> None:
+    """Read a member to its end, where zipfile compares the checksum."""
+    with archive.open(name) as member:
+        while member.read(PART_BYTES):
+            pass
 
 
 def release(array: np.ndarray) -> None:

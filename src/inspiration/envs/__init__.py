@@ -51,6 +51,10 @@ class EnvSpec:
             return FAMILIES[self.family]
         return SIMULATORS.get(self.id.removeprefix(f"{__name__}:"), ADAPTER)
 
+    @property
+    def widest(self) -> int:
+        return getattr(pkgutil.resolve_name(self.implementation), "widest", BatchEnv.widest)
+
     def make(self, size: int, seed: int | np.random.SeedSequence) -> BatchEnv:
         build = pkgutil.resolve_name(self.implementation)
         try:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from gymnasium.spaces import Box, Discrete
+from gymnasium.spaces import Discrete
 
 from inspiration.envs.base import Actions, BatchEnv
 from inspiration.envs.listings import MAX_ACTIONS, declared_skills, read_listing
@@ -116,18 +116,18 @@ def check_action_spec(spec: str, env: BatchEnv) -> ActionSet:
     if kind != "kmeans":
         return make_action_set(spec, env)
     with naming(f"actions {spec!r}"):
-        return ActionSet(np.zeros((_count(argument), _limits(env).shape[1]), np.float32))
+        return ActionSet(np.zeros((_count(argument), env.action_bounds().shape[1]), np.float32))
 
 
 def _native(env: BatchEnv, *_: object) -> ActionSet:
     space = env.action_space
     if isinstance(space, Discrete):
         return ActionSet(np.arange(space.start, space.start + space.n))
-    return ActionSet(bounds=_limits(env))
+    return ActionSet(bounds=env.action_bounds())
 
 
 def _grid(env: BatchEnv, argument: str, _: object) -> ActionSet:
-    count, (low, high) = _count(argument), _limits(env)
+    count, (low, high) = _count(argument), env.action_bounds()
     if not np.isfinite([low, high]).all():
         raise InputError("a grid needs bounded actions")
     if count ** len(low) > MAX_ACTIONS:
@@ -137,7 +137,7 @@ def _grid(env: BatchEnv, argument: str, _: object) -> ActionSet:
 
 
 def _kmeans(env: BatchEnv, argument: str, expert_actions: np.ndarray | None) -> ActionSet:
-    count, (low, high) = _count(argument), _limits(env)
+    count, (low, high) = _count(argument), env.action_bounds()
     if expert_actions is None:
         raise InputError(
             "k-means needs expert actions, and the demonstrations hold none; "
@@ -180,12 +180,6 @@ def _listed(rows: Any, env: BatchEnv) -> ActionSet:
     if all(len(sequence) == 1 for sequence in sequences):
         return ActionSet(np.concatenate(sequences))
     return ActionSet(skills=sequences)
-
-
-def _limits(env: BatchEnv) -> np.ndarray:
-    if not isinstance(env.action_space, Box):
-        raise InputError("the environment's actions are discrete already; use native")
-    return np.array([env.action_space.low, env.action_space.high], np.float32)
 
 
 def _count(argument: str) -> int:

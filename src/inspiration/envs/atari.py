@@ -48,6 +48,7 @@ class Options(Settings):
 
 class Atari(BatchEnv):
     saved = (*BatchEnv.saved, "held", "consoles")
+    widest = 16  # each takes a tenth of a second to start
     screen: Screen
 
     def __init__(self, spec: EnvSpec, size: int, rng: np.random.Generator) -> None:

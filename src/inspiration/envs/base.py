@@ -8,6 +8,7 @@ import numpy as np
 from gymnasium.spaces import Box, Space
 
 from inspiration.envs.screen import Screen
+from inspiration.errors import InputError
 
 # The environment's own actions [E, ...], or for each copy a skill: a sequence [k, ...] of them.
 Actions = np.ndarray | list[np.ndarray]
@@ -45,6 +46,7 @@ class BatchEnv(ABC):
     screen: Screen | None = None  # None: states are float32 vectors
     action_names: Mapping[str, int] = {}
     saved: ClassVar[tuple[str, ...]] = ("rng", "elapsed", "states")
+    widest: ClassVar[int] = 250  # the most copies worth making to play episodes
     cheap_to_copy: ClassVar[bool] = True
     controllers: ClassVar[tuple[str, ...]] = ()  # those of `actions.CONTROLLERS` that apply
 
@@ -60,9 +62,23 @@ class BatchEnv(ABC):
         """The shape of one row of a demonstration."""
         return self.screen.frame_shape if self.screen else self.states.shape[1:]
 
+    def action_bounds(self) -> np.ndarray:
+        """The lowest and the highest action, [2, D]."""
+        if not isinstance(self.action_space, Box):
+            raise InputError("the environment's actions are discrete already; use native")
+        return np.array([self.action_space.low, self.action_space.high], np.float32)
+
     def frames(self, states: np.ndarray) -> np.ndarray:
         """What a demonstration stores of each state: of a stack, the newest frame."""
         return states[:, -1] if self.screen and self.screen.stacked else states
+
+    def stagger(self, span: int) -> None:
+        """Cut the first episodes short at even intervals over `span` steps.
+
+        Copies of a game of fixed length would otherwise all show the same moment of it, for ever.
+        """
+        cuts = min(span, self.horizon) * (1 + self._all) // self.size
+        self.elapsed = self.horizon - cuts
 
     def step(self, actions: np.ndarray, which: np.ndarray | None = None) -> Step:
         """Step the copies `which`, in ascending order, or else all. The others stand still."""
@@ -71,8 +87,11 @@ class BatchEnv(ABC):
         next_states = next_states.astype(self._type, copy=False)
         self.elapsed[which] += 1
         ended = terminated | truncated | (self.elapsed[which] >= self.horizon)
-        self.states = self.states.copy()
-        self.states[which] = next_states
+        if len(which) == self.size:
+            self.states = next_states.copy()
+        else:
+            self.states = self.states.copy()
+            self.states[which] = next_states
         if ended.any():
             over = which[ended]
             self.elapsed[over] = 0

@@ -9,9 +9,6 @@ import numpy as np
 from inspiration.envs import EnvSpec
 from inspiration.envs.base import Actor
 
-MAX_BATCH = 250
-MAX_EMULATORS = 16  # each takes a tenth of a second to start
-
 
 @dataclass(frozen=True)
 class Episodes:
@@ -39,7 +36,7 @@ def play(
     keep: Collection[Literal["states", "actions"]] = (),
 ) -> Episodes:
     """Play `count` episodes. Each copy's share is fixed, so short episodes get no more weight."""
-    env = spec.make(min(count, MAX_EMULATORS if spec.family == "ALE" else MAX_BATCH), seed)
+    env = spec.make(min(count, spec.widest), seed)
     slots = np.arange(env.size)  # the episode that each copy is playing
     returns, lengths = np.zeros(count), np.zeros(count, np.int64)
     terminated = np.zeros(count, bool)

@@ -46,8 +46,7 @@ def read_listing(rows: Any, env: BatchEnv) -> list[np.ndarray]:
 
 
 def _vector(i: int, given: Any, env: BatchEnv) -> np.ndarray:
-    assert isinstance(env.action_space, Box)
-    low, high = np.array([env.action_space.low, env.action_space.high], np.float32)
+    low, high = env.action_bounds()
     numbers = isinstance(given, list) and all(type(x) in (int, float) for x in given)
     if not numbers or len(given) != len(low):
         raise InputError(f"action {i} is {given!r}, not a list of {len(low)} numbers")

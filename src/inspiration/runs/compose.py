@@ -58,6 +58,8 @@ def compose(
 ) -> Trainer:
     seed = config.seed
     env = config.env_spec.make(config.learning.envs, Stream.ENV.of(seed))
+    if config.stagger:
+        env.stagger(config.stagger)
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(int(Stream.WEIGHTS.rng(seed).integers(2**63)))
         network = ActorCritic(

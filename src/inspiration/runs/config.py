@@ -40,6 +40,7 @@ class RunConfig(AgentConfig):
     env: str
     env_kwargs: dict[str, JsonValue] = Field(default_factory=dict)
     horizon: PositiveInt | None = None
+    stagger: NonNegativeInt = 0  # steps over which training's first episodes are cut short
     actions: str = "native"
     method: Annotated[str, AfterValidator(METHODS.check)] = "inspiration"
     n_demos: PositiveInt | None = None  # None: all of them

@@ -4,6 +4,7 @@
 ALE:
   steps: 10_000_000
   learner: a2c
+  stagger: 3300  # a day of Enduro
   endings: zero
   task_reward: {clip: true, per_life: true}
   network: {hidden: [512], separate_value: false}
