@@ -13,6 +13,7 @@ app = App(
     name="inspire",
     help="Imitation learning from states alone, when expert and agent act differently.",
     default_parameter=Parameter(negative=()),
+    suppress_keyboard_interrupt=False,
     result_action="return_none",
 )
 demos_app = app.command(App(name="demos", help="Work with demonstration files."))
@@ -133,7 +134,7 @@ def info(file: Path, /, *, as_json: Json = False) -> None:
 
 @app.command
 def status(scale: str | None = None, /) -> None:
-    """Count the cells that are done, running, failed and to do, and estimate time and disk.
+    """Count the cells in each state, name each failure's log, and estimate time and disk.
 
     Parameters
     ----------
@@ -163,10 +164,13 @@ def report(*scales: str) -> None:
 
 @app.command
 def tune(search: str, /) -> None:
-    """Run a search from experiments/searches/, and write its winner to experiments/tuned/."""
-    from inspiration.study import tuning
+    """Run or resume a search from experiments/searches/. Its winner goes to experiments/tuned/."""
+    from inspiration.study.tuning import tune
 
-    _show(tuning.tune(ROOT, search) or {"winner": "the untuned settings"}, as_json=False)
+    summary = tune.tune(ROOT, search)
+    scores = {name: summary[name] for name in ("winner", "winner_score", "untuned_score", "gain")}
+    _show(scores | summary["settings"], as_json=False)
+    print(*summary["problems"], sep="\n")
 
 
 @app.command(show=False)
@@ -198,3 +202,6 @@ def main(arguments: list[str] | None = None) -> None:
         app(arguments)
     except (InputError, FloatingPointError) as error:
         sys.exit(f"error: {error}")
+    except KeyboardInterrupt:
+        print("stopped; the same command resumes", file=sys.stderr)
+        sys.exit(130)

@@ -28,6 +28,12 @@ def atomic(path: Path) -> Iterator[IO[bytes]]:
         draft.unlink(missing_ok=True)
 
 
+def discard_drafts(folder: Path) -> None:
+    """Delete what killed writers left. Nobody else may be writing there."""
+    for draft in folder.glob(".*.tmp"):
+        draft.unlink()
+
+
 def write_text(path: Path, text: str) -> None:
     with atomic(path) as file:
         file.write(text.encode())
@@ -46,6 +52,13 @@ def write_csv(path: Path, rows: Sequence[Mapping[str, Any]], first: Sequence[str
     for row in rows:
         writer.writerow({k: f"{v:.6g}" if isinstance(v, float) else v for k, v in row.items()})
     write_text(path, text.getvalue())
+
+
+def read_csv(path: Path) -> list[dict[str, str]]:
+    """The rows that were written to their end."""
+    with naming(path):
+        text = path.read_bytes().rpartition(b"\n")[0].decode()
+    return list(csv.DictReader(io.StringIO(text)))
 
 
 def read_json(path: Path) -> Any:

@@ -64,6 +64,6 @@ def load(thing: Any, path: Path) -> None:
         try:
             stored = torch.load(path, map_location="cpu", weights_only=True)
         except (RuntimeError, OSError, EOFError, pickle.UnpicklingError) as error:
-            raise InputError("damaged; delete it to start this run afresh") from error
+            raise InputError("damaged; delete it to go back to the one before, if any") from error
         check_version(stored.get("format_version"), FORMAT_VERSION)
     restore(thing, stored["state"])

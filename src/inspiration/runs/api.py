@@ -11,12 +11,13 @@ from inspiration.demos.format import Demonstrations, load_demos
 from inspiration.envs.actions import ActionSet, make_action_set
 from inspiration.envs.episodes import play
 from inspiration.errors import InputError, naming
-from inspiration.files import read_versioned, write_json
+from inspiration.files import discard_drafts, read_versioned, write_json
 from inspiration.learning import policy
 from inspiration.methods import METHODS
 from inspiration.runs import run
 from inspiration.runs.compose import Stream, compose
 from inspiration.runs.config import Device, RunConfig, run_config
+from inspiration.runs.damage import discard_damage
 from inspiration.settings import validate
 
 CONFIG = "config.json"
@@ -71,8 +72,13 @@ def execute(
     out: Path,
     device: Device,
     watch: run.Watcher | None,
+    checkpoint_seconds: float | None = None,
+    keyed: bool = False,
 ) -> dict[str, Any]:
-    """Start, resume or look up the run in `out`, refusing a directory that holds another."""
+    """Start, resume or look up the run in `out`, refusing a directory that holds another.
+
+    A `keyed` directory is this run's by its very name, so what is damaged there is made again.
+    """
     if demos is not None:
         demos = demos.states_only(config.n_demos or demos.episodes)
     identity = {
@@ -87,10 +93,16 @@ def execute(
             out.mkdir(parents=True, exist_ok=True)
         try:
             with filelock.FileLock(out / ".lock", blocking=False):
-                _claim(out, identity)
+                discard_drafts(out)
+                if keyed:
+                    discard_damage(out)
+                    write_json(out / CONFIG, identity)
+                else:
+                    _claim(out, identity)
                 if (out / run.RESULT).exists():
                     return read_versioned(out / run.RESULT, run.FORMAT_VERSION)
-                return run.Run(config, trainer, out).finish(watch)
+                interval = checkpoint_seconds or run.CHECKPOINT_SECONDS
+                return run.Run(config, trainer, out).finish(watch or (lambda *_: None), interval)
         except filelock.Timeout:
             raise InputError(f"{out}: another process is training here") from None
 
@@ -120,7 +132,7 @@ def evaluate(
 
 def _claim(out: Path, identity: dict[str, Any]) -> None:
     if not (out / CONFIG).exists():
-        for name in run.RESULT, run.CURVE, run.CHECKPOINT, policy.FILE_NAME:
+        for name in run.RESULT, run.CURVE, *run.CHECKPOINTS, policy.FILE_NAME:
             if (out / name).exists():
                 raise InputError(f"{out}: already holds a {name}; choose another --out")
         write_json(out / CONFIG, identity)

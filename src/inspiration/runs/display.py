@@ -7,11 +7,15 @@ from rich.console import Console
 from rich.progress import Progress
 
 from inspiration.runs.run import Watcher
+from inspiration.runs.stopping import stop_requests
 
 
 @contextmanager
 def showing(budget: int) -> Iterator[Watcher]:
-    """A line for each point of the curve, and in a terminal a bar with the time left."""
+    """A line for each point of the curve, and in a terminal a bar with the time left.
+
+    On a signal, such as Ctrl-C, the run checkpoints and stops.
+    """
     console = Console(stderr=True, highlight=False)
     bar = Progress(console=console, transient=True)
     task, shown = bar.add_task("training", total=budget), 0
@@ -22,6 +26,7 @@ def showing(budget: int) -> Iterator[Watcher]:
             console.print(f"{point['env_steps']:>11,} steps: return {point['return_mean']:.1f}")
         shown = len(curve)
         bar.update(task, completed=steps)
+        stop.check()
 
-    with bar if console.is_terminal else nullcontext():
+    with stop_requests() as stop, bar if console.is_terminal else nullcontext():
         yield watch

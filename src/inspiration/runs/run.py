@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,13 +14,16 @@ from inspiration.learning import checkpoint, policy
 from inspiration.learning.trainer import Trainer
 from inspiration.runs.compose import Stream
 from inspiration.runs.config import RunConfig
+from inspiration.runs.stopping import Stopped
 
 FORMAT_VERSION = 1
-RESULT, CURVE, CHECKPOINT = "result.json", "curve.csv", "checkpoint.pt"
+RESULT, CURVE = "result.json", "curve.csv"
+# The earlier one outlasts a crash of the machine that tears the latest.
+CHECKPOINTS = LATEST, EARLIER = "checkpoint.pt", "checkpoint-earlier.pt"
 CHECKPOINT_SECONDS = 10.0
 SLOW_WRITE = 0.1  # seconds; checkpoints that take longer are up to 12 times rarer
 
-# Called after each update with the steps taken and the curve so far.
+# Called after each update with the steps taken and the curve so far. It may raise `Stopped`.
 Watcher = Callable[[int, list[dict[str, float]]], None]
 
 
@@ -34,26 +37,34 @@ class Run:
         self.curve: list[dict[str, float]] = []
         self.seconds = 0.0
 
-    def finish(self, watch: Watcher | None = None) -> dict[str, Any]:
-        """Train from the last checkpoint, if there is one, and return the result."""
+    def finish(self, watch: Watcher, interval: float) -> dict[str, Any]:
+        """Train on from the last checkpoint, writing one every `interval` seconds."""
         trainer = self.trainer
-        if (self.out / CHECKPOINT).exists():
-            checkpoint.load(self, self.out / CHECKPOINT)
-        began = time.monotonic() - self.seconds
-        due = time.monotonic() + CHECKPOINT_SECONDS
-        while True:
-            final = self._add_point() if self._point_is_due() else None
+        if found := [self.out / name for name in CHECKPOINTS if (self.out / name).exists()]:
+            checkpoint.load(self, found[0])
+        began, due = time.monotonic() - self.seconds, time.monotonic() + interval
+        while (final := self._add_point() if self._point_is_due() else None) is None:
             self.seconds = time.monotonic() - began
-            if final is None and (now := time.monotonic()) >= due:
-                checkpoint.save(self, self.out / CHECKPOINT)
-                write_csv(self.out / CURVE, self.curve)
+            if (now := time.monotonic()) >= due:
+                self._save()
                 slowness = (time.monotonic() - now) / SLOW_WRITE
-                due = now + CHECKPOINT_SECONDS * min(max(slowness, 1), 12)
-            if watch:
+                due = now + interval * min(max(slowness, 1), 12)
+            try:
                 watch(trainer.steps, self.curve)
-            if final is not None:
-                return self._write_result(final, began)
+            except Stopped:
+                self._save()
+                raise
             trainer.iterate()
+        result = self._write_result(final, began)
+        with suppress(Stopped):
+            watch(trainer.steps, self.curve)
+        return result
+
+    def _save(self) -> None:
+        with suppress(FileNotFoundError):
+            (self.out / LATEST).replace(self.out / EARLIER)
+        checkpoint.save(self, self.out / LATEST)
+        write_csv(self.out / CURVE, self.curve)
 
     def _point_is_due(self) -> bool:
         if not self.curve or self.trainer.finished:
@@ -98,7 +109,8 @@ class Run:
         self.trainer.policy.save(self.out / policy.FILE_NAME)
         write_csv(self.out / CURVE, self.curve)
         write_json(self.out / RESULT, result)
-        (self.out / CHECKPOINT).unlink(missing_ok=True)
+        for name in CHECKPOINTS:
+            (self.out / name).unlink(missing_ok=True)
         return result
 
 

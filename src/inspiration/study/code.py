@@ -5,11 +5,11 @@ import hashlib
 import importlib.metadata
 import importlib.util
 import sys
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 from inspiration.errors import InputError
+from inspiration.files import atomic
 
 PACKAGE = Path(__file__).parents[1]
 NOT_FOR_WORKERS = ("report", "cli.py")
@@ -111,21 +111,25 @@ def _inert(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
 
 
-def snapshot(folder: Path) -> Path:
-    """Copy the package to `folder/<hash>/inspiration`, unless it is there, and return that."""
-    files = {
+def _worker_files() -> dict[Path, bytes]:
+    return {
         name: (PACKAGE / name).read_bytes()
         for name in sorted(path.relative_to(PACKAGE) for path in PACKAGE.rglob("*"))
         if name.suffix in (".py", ".yaml") and name.parts[0] not in NOT_FOR_WORKERS
     }
-    listing = repr([(name.as_posix(), text) for name, text in files.items()])
-    target = folder / hashlib.sha256(listing.encode()).hexdigest()[:16] / PACKAGE.name
-    if not target.exists():
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder) as scratch:
-            draft = Path(scratch) / PACKAGE.name
-            for name, text in files.items():
-                (draft / name).parent.mkdir(parents=True, exist_ok=True)
-                (draft / name).write_bytes(text)
-            draft.rename(target)
+
+
+def snapshot_name(files: dict[Path, bytes] | None = None) -> str:
+    listing = repr([(name.as_posix(), text) for name, text in (files or _worker_files()).items()])
+    return hashlib.sha256(listing.encode()).hexdigest()[:16]
+
+
+def snapshot(folder: Path) -> Path:
+    """Copy the package to `folder/<hash>/inspiration`, and return that."""
+    files = _worker_files()
+    target = folder / snapshot_name(files) / PACKAGE.name
+    for name, text in files.items():  # no worker starts before the last is there, whole
+        if not (path := target / name).exists() or path.read_bytes() != text:
+            with atomic(path) as file:
+                file.write(text)
     return target

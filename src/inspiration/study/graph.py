@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import asdict, dataclass
-from pathlib import Path
 from typing import Any
 
 from inspiration.runs.config import RunConfig
@@ -21,6 +20,7 @@ class Node:
     stage: str
     label: str
     cost: Cost
+    kind: str
     cell: Cell | None = None
     record: dict[str, Any] | None = None
     problem: str | None = None  # why it failed, or the failure that blocks it
@@ -83,7 +83,7 @@ class Graph:
             label = f"{name} demonstrations, expert {rank}"
             cost = estimate.recording(expert, self.plan.sizes[name])
             self.demos[name, rank] = self._add(
-                "demos", "record", label, config, recording_modules(expert), needs, cost
+                "demos", expert, "record", label, config, recording_modules(expert), needs, cost
             )
 
     def _first_to_qualify(self, name: str, expert: Expert, count: int) -> list[Node]:
@@ -100,7 +100,7 @@ class Graph:
             label = f"{name} expert, seed {seed}"
             cost = estimate.training(config, self.plan.sizes[name], expert.steps_per_second)
             settings, modules = config.model_dump(mode="json"), training_modules(config)
-            node = self._add("experts", "train", label, settings, modules, needs, cost)
+            node = self._add("experts", expert, "train", label, settings, modules, needs, cost)
             if node.record and node.result["return_mean"] < expert.threshold:
                 continue
             unsettled = next((earlier for earlier in found if not earlier.record), None)
@@ -109,7 +109,9 @@ class Graph:
             f"{name} expert: {len(found)} of {expert.tries} seeds reached the threshold of "
             f"{expert.threshold:g}, and {count} must"
         )
-        return found + [Node("experts", name, Cost(), problem=problem)] * (count - len(found))
+        return found + [Node("experts", name, Cost(), expert.kind, problem=problem)] * (
+            count - len(found)
+        )
 
     def _add_actions(self, name: str, rank: int) -> None:
         task = self.plan.study.tasks[name]
@@ -129,7 +131,9 @@ class Graph:
             "actions": self.plan.listings.get(expert.env, {}).get(spec, spec),
             "score_episodes": expert.score_episodes,
         }
-        return self._add(stage, "actions", label, config, action_modules(expert), needs, Cost())
+        return self._add(
+            stage, expert, "actions", label, config, action_modules(expert), needs, Cost()
+        )
 
     def _add_run(self, run: RunId, config: RunConfig) -> None:
         task = self.plan.study.tasks[run.task]
@@ -137,16 +141,18 @@ class Graph:
         needs = {"actions": (self.actions[run.task, run.expert], "actions.json")}
         if run.n_demos:
             needs["demos"] = self.demos[name, run.expert], "demos.npz"
-        rate = task.steps_per_second.get(
-            run.learner, self.plan.study.experts[name].steps_per_second
-        )
+        expert = self.plan.study.experts[name]
+        rate = task.steps_per_second.get(run.learner, expert.steps_per_second)
         cost = estimate.training(config, self.plan.sizes[name], rate)
         settings, modules = config.model_dump(mode="json"), training_modules(config)
-        self.runs[run] = self._add("runs", "train", str(run), settings, modules, needs, cost)
+        self.runs[run] = self._add(
+            "runs", expert, "train", str(run), settings, modules, needs, cost
+        )
 
     def _add(
         self,
         stage: str,
+        expert: Expert,
         job: str,
         label: str,
         config: dict[str, Any],
@@ -159,21 +165,18 @@ class Graph:
         work = json.dumps([stage, job, config, label if job == "record" else sources])
         if work in self._nodes:
             return self._nodes[work]
-        node = self._nodes[work] = Node(stage, label, cost)
-        inputs: dict[str, tuple[Path, str]] = {}
+        node = self._nodes[work] = Node(stage, label, cost, expert.kind)
+        inputs: dict[str, tuple[str, str]] = {}
         for name, (source, file) in needs.items():
             node.problem = node.problem or source.problem
             if source.cell and source.record:
-                inputs[name] = (
-                    self.store.directory(source.cell) / file,
-                    source.record["files"][file],
-                )
+                place = f"{source.stage}/{source.cell.key}/{file}"
+                inputs[name] = place, source.record["files"][file]
         if len(inputs) == len(needs):
             code = self.plan.fingerprints(modules)
-            node.cell = Cell(stage, job, label, config, code, inputs, cost.seconds)
+            node.cell = Cell(stage, job, label, config, code, inputs, cost.seconds, expert.kind)
             node.record = self.store.record(node.cell)
-            if not node.record and (failure := self.store.failure(node.cell)):
-                node.problem = f"{label}: {failure['cause']} (log: {failure['log']})"
+            node.problem = None if node.record else self.store.explain(node.cell)
         return node
 
     def problems(self) -> list[str]:

@@ -1,33 +1,30 @@
-"""Running a stage's cells on local workers, through submitit."""
+"""Running a stage's cells, on local workers or on SLURM."""
 
-import os
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
-import submitit
-
-from inspiration.errors import InputError
+from inspiration.runs.stopping import StopRequest, stop_requests
+from inspiration.study.display import Display
 from inspiration.study.graph import Graph
+from inspiration.study.params import Params
 from inspiration.study.plan import frozen_commit, snapshots
-from inspiration.study.progress import Display, worker_count
-from inspiration.study.spec import Params
-from inspiration.study.store import Cell, Store
-from inspiration.study.worker import Worker
+from inspiration.study.pool import Pool
+from inspiration.study.store import Cell
+from inspiration.study.worker import Orders
 
-POLL_SECONDS = 0.1
-NO_TIME_LIMIT = 10**6  # minutes; submitit's own default is two
+if TYPE_CHECKING:
+    from inspiration.study.slurm.fleet import Fleet
 
 
-def run_stage(stage: str, survey: Callable[[], Graph], params: Params) -> Graph:
+def run_stage(stage: str, survey: Callable[[], Graph], params: Params, until: float = 1) -> Graph:
     """Try each unfinished cell of `stage` once, including those that others' results call for."""
     tried: set[str] = set()
     while True:
         graph = survey()
         (graph.store.path / stage).mkdir(parents=True, exist_ok=True)
         ready = {
-            node.cell.key: node.cell
+            node.cell.key: replace(node.cell, until=until)
             for node in graph.nodes
             if node.stage == stage and node.cell and not node.record and node.cell.key not in tried
         }
@@ -38,49 +35,27 @@ def run_stage(stage: str, survey: Callable[[], Graph], params: Params) -> Graph:
 
 
 def _launch(cells: list[Cell], graph: Graph, params: Params) -> None:
-    store, workers = graph.store, worker_count(params)
     for cell in cells:
-        store.forget_attempt(cell)
-    executor = submitit.LocalExecutor(store.live / "logs")
-    executor.update_parameters(timeout_min=NO_TIME_LIMIT)
-    gpus = os.environ.get("CUDA_VISIBLE_DEVICES")
-    worker = Worker(store, cells, params.device, frozen_commit(store), os.getpid(), gpus)
-    code = snapshots(store).resolve() / graph.plan.snapshot
-    jobs: list[submitit.Job] = []
-    try:
-        with Display(cells, store, workers) as display:
-            while (unfinished := display.refresh()) or jobs:
-                ended = [job for job in jobs if job.done()]
-                for job in ended:
-                    jobs.remove(job)
-                    _bury(job, cells, store)
-                wanted = min(workers, unfinished) if display.unclaimed or not jobs else 0
-                if not ended and len(jobs) < wanted:
-                    with _worker_environment(code):
-                        jobs.append(executor.submit(worker))
-                elif not ended:
-                    time.sleep(POLL_SECONDS)
-    finally:
-        for job in jobs:
-            job.cancel()
+        if graph.store.failure(cell):
+            graph.store.forget_attempt(cell)
+    with (
+        stop_requests() as stop,
+        Display(cells, graph.store, params) as display,
+        _crew(cells, graph, params, stop) as crew,
+    ):
+        while crew.busy():
+            stop.check()
+            display.refresh()
+        stop.check()
 
 
-def _bury(job: submitit.Job, cells: list[Cell], store: Store) -> None:
-    """If the worker died, fail the cell that it held. Dying with none is no cell's fault."""
-    if job.paths.result_pickle.exists() and job.exception() is None:
-        return
-    for cell in cells:
-        held = (store.progress(cell) or {}).get("worker") == job.job_id
-        if held and not (store.record(cell) or store.failure(cell)):
-            store.fail(cell, "its worker died (killed, or out of memory)", job.paths.stderr)
-            return
-    raise InputError(f"a worker died outside any cell; its log is {job.paths.stderr}")
+def _crew(cells: list[Cell], graph: Graph, params: Params, stop: StopRequest) -> "Pool | Fleet":
+    store = graph.store
+    code = snapshots(store).absolute() / graph.plan.snapshot
+    about = frozen_commit(store), params.device, params.checkpoint_seconds
+    orders = Orders(str(store.path.absolute()), str(code), *about)
+    if params.executor == "local":
+        return Pool(cells, orders, params.slots(cells[0].kind, cells[0].stage), stop)
+    from inspiration.study.slurm.fleet import Fleet  # submitit is slow to import
 
-
-@contextmanager
-def _worker_environment(code: Path) -> Iterator[None]:
-    """One thread each, and the snapshot ahead of the installed package."""
-    path = os.pathsep.join(filter(None, [str(code), os.environ.get("PYTHONPATH")]))
-    threads = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
-    with submitit.core.utils.environment_variables(PYTHONPATH=path, **threads):
-        yield
+    return Fleet(cells, orders, params.slurm, store)

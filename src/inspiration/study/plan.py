@@ -1,6 +1,7 @@
 """The plan: a checked study, tied to the code that will run it."""
 
 import json
+import os
 import subprocess
 from collections import defaultdict
 from dataclasses import asdict
@@ -17,13 +18,14 @@ from inspiration.learning.rewards import REWARDS
 from inspiration.methods import METHODS
 from inspiration.runs.config import RunConfig
 from inspiration.settings import Settings, validate
-from inspiration.study.code import Sources, snapshot
+from inspiration.study.code import Sources, snapshot, snapshot_name
 from inspiration.study.estimate import Sizes
 from inspiration.study.grid import RunId, expand, expert_config
 from inspiration.study.spec import Expert, Study
-from inspiration.study.store import Store
+from inspiration.study.store import Store, read_note
 
 JOBS = "inspiration.study.jobs"
+PLAN = "plan.json"
 
 
 class Plan(Settings):
@@ -39,6 +41,16 @@ class Plan(Settings):
     @cached_property
     def runs(self) -> dict[RunId, RunConfig]:
         return expand(self.study)
+
+    def holds_for(self, study: Study, sources: Sources) -> bool:
+        """Whether planning again would give the same cells."""
+        specs = [entry.actions for entry in (*study.experts.values(), *study.tasks.values())]
+        return (
+            study == self.study
+            and self.snapshot == snapshot_name()
+            and not any(is_listed(spec) and not spec.startswith("skills:") for spec in specs)
+            and all(sources.fingerprint(module) == then for module, then in self.code.items())
+        )
 
     def fingerprints(self, modules: list[str]) -> dict[str, str]:
         return {module: self.code[module] for module in modules}
@@ -106,24 +118,27 @@ def _check_expert_count(run: RunId, expert: Expert) -> None:
         raise InputError(f"a grid asks for more `experts` than the {most} that it can have")
 
 
-def freeze(study: Study, root: Path, store: Store) -> Plan:
-    """Plan the study on a snapshot of the code, and store the plan."""
+def freeze(study: Study, root: Path, store: Store, folder: Path) -> Plan:
+    """Plan the study on a snapshot of the code, and store the plan in `folder`.
+
+    A launcher that SLURM has requeued keeps its plan, whatever has been edited meanwhile.
+    """
+    job, path, author = os.environ.get("SLURM_JOB_ID"), folder / PLAN, folder / "live" / "job.json"
+    requeued = int(os.environ.get("SLURM_RESTART_COUNT", 0)) and read_note(author) == job
+    if requeued and read_note(path):
+        return frozen_plan(folder)
     package = snapshot(snapshots(store))
-    failures = store.live / "attempts.json"
-    plan = make_plan(study, root, Sources(package)).model_copy(
-        update={
-            "snapshot": package.parent.name,
-            "attempt": read_json(failures) if failures.exists() else 0,
-        }
-    )
+    attempt = read_note(store.live / "attempts.json") or 0
+    plan = make_plan(study, root, Sources(package))
+    plan = plan.model_copy(update={"snapshot": package.parent.name, "attempt": attempt})
     write_text(store.live / "commit", _commit(root))
-    write_json(store.path / "plan.json", plan.model_dump(mode="json"))
+    write_json(path, plan.model_dump(mode="json"))
+    write_json(author, job)
     return plan
 
 
-def frozen_plan(store: Store) -> Plan:
-    path = store.path / "plan.json"
-    return validate(Plan, read_json(path), path)
+def frozen_plan(folder: Path) -> Plan:
+    return validate(Plan, read_json(folder / PLAN), folder / PLAN)
 
 
 def frozen_commit(store: Store) -> str:
@@ -131,7 +146,7 @@ def frozen_commit(store: Store) -> str:
 
 
 def ask_for_retry(store: Store) -> None:
-    write_json(store.live / "attempts.json", frozen_plan(store).attempt + 1)
+    write_json(store.live / "attempts.json", frozen_plan(store.path).attempt + 1)
 
 
 def snapshots(store: Store) -> Path:

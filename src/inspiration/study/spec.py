@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -19,10 +19,11 @@ from inspiration.envs import RULE_EXPERTS, EnvSpec
 from inspiration.envs.actions import is_listed
 from inspiration.errors import InputError, naming, unknown
 from inspiration.learning.rewards import REWARDS
-from inspiration.runs.config import Device, EpisodeCount, RunConfig
+from inspiration.runs.config import EpisodeCount, RunConfig
 from inspiration.settings import Settings, merge, read_yaml, validate
 
 RECORDED_EPISODES = 20
+KINDS = {None: "vector", "MinAtar": "minatar", "ALE": "atari"}
 # A run's settings that the expert, the task and the grid decide.
 DECIDED = (
     "env",
@@ -62,12 +63,6 @@ Reward = Annotated[str, AfterValidator(REWARDS.check)]
 DemoCount = Annotated[int, Field(gt=0, le=RECORDED_EPISODES)]
 
 
-class Params(Settings):
-    scale: Name
-    workers: PositiveInt | Literal["auto"] = "auto"
-    device: Device = "auto"
-
-
 class Expert(Settings):
     env: str
     env_kwargs: dict[str, JsonValue] = Field(default_factory=dict)
@@ -88,6 +83,11 @@ class Expert(Settings):
     @property
     def env_spec(self) -> EnvSpec:
         return EnvSpec(self.env, self.env_kwargs, self.horizon)
+
+    @property
+    def kind(self) -> str:
+        """The kind of task, by which a cluster's resources are set."""
+        return KINDS[self.env_spec.family]
 
     @property
     def env_settings(self) -> dict[str, Any]:
@@ -153,10 +153,6 @@ class Study(Settings):
     tuned: list[Tuned]
 
 
-def read_params(root: Path) -> Params:
-    return read_yaml(root / "params.yaml", Params)
-
-
 def named_file(folder: Path, kind: str, name: str) -> Path:
     known = {path.stem: path for path in folder.glob("*.yaml")}
     if name not in known:
@@ -164,9 +160,15 @@ def named_file(folder: Path, kind: str, name: str) -> Path:
     return known[name]
 
 
-def read_study(root: Path, name: str) -> Study:
+def read_study(root: Path, name: str, settings: dict[str, Any] | None = None) -> Study:
+    """`settings` go over those of every grid."""
     path = named_file(root / "experiments" / "scales", "scale", name)
-    return assemble(root, name, read_yaml(path, Scale), path, tuned=True)
+    scale = read_yaml(path, Scale)
+    grids = [
+        grid.model_copy(update={"settings": merge(grid.settings, settings or {})})
+        for grid in scale.grids
+    ]
+    return assemble(root, name, scale.model_copy(update={"grids": grids}), path, tuned=True)
 
 
 def assemble(root: Path, name: str, scale: Scale, source: Path, tuned: bool) -> Study:

@@ -1,6 +1,5 @@
 """The tidy tables that git tracks and that reports are drawn from. See docs/formats.md."""
 
-import csv
 from pathlib import Path
 from typing import Any
 
@@ -32,10 +31,9 @@ def write_tables(graph: Graph, folder: Path) -> None:
         score = normalise(graph, run, node.result.get("return_mean"))
         runs.append({**run._asdict(), "status": node.state, "score": score, **_columns(node)})
         if node.cell and node.record:
-            with (graph.store.directory(node.cell) / "curve.csv").open(newline="") as file:
-                for point in csv.DictReader(file):
-                    steps, value = int(point["env_steps"]), float(point["return_mean"])
-                    curves.append({**run._asdict(), "env_steps": steps, "return_mean": value})
+            for point in graph.store.curve(node.cell):
+                steps, value = int(point["env_steps"]), float(point["return_mean"])
+                curves.append({**run._asdict(), "env_steps": steps, "return_mean": value})
     for (task, rank), random in graph.actions.items():
         expert = study.tasks[task].expert
         training = graph.experts.get((expert, rank))

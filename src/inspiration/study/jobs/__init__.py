@@ -14,3 +14,4 @@ class Job(NamedTuple):
     out: Path
     device: Any
     watch: Callable[[int, list[dict[str, float]]], None]
+    checkpoint_seconds: float | None

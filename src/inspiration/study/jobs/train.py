@@ -17,4 +17,6 @@ def work(job: Job) -> dict[str, Any]:
     else:
         actions = make_action_set(config.actions, config.env_spec.make(1, 0))
     demos = load_demos(job.inputs["demos"]) if "demos" in job.inputs else None
-    return execute(config, actions, demos, job.out, job.device, job.watch)
+    return execute(
+        config, actions, demos, job.out, job.device, job.watch, job.checkpoint_seconds, keyed=True
+    )

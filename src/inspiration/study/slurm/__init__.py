@@ -1,0 +1,1 @@
+"""Running cells as SLURM job arrays. See docs/cluster.md."""

@@ -1,0 +1,1 @@
+"""Searching a learner's settings with Optuna. See docs/tuning.md."""
