@@ -7,17 +7,16 @@ grids:
     learners: [ppo]
     rewards: [basic]
     n_demos: [10]
-    seeds: [0, 1, 2]
+    seeds: [6, 7, 8]  # 0 to 5 were seen with other settings
     true_reward: false
     settings: {steps: 2_400_000, eval.points: 8}
 
   - <<: *seaquest
     tasks: [minatar-seaquest-to-skills]
-    seeds: [3, 4, 5]  # 0 and 1 were seen with other settings
     settings: {steps: 3_000_000}
 
   # Breakout is here for its experts. Staying alive is most of it, so its runs are brief.
   - <<: *seaquest
     tasks: [minatar-breakout, minatar-breakout-from-skills, minatar-breakout-to-skills]
-    seeds: [0]
+    seeds: [6]
     settings: {steps: 300_000, eval.points: 6}
