@@ -1,13 +1,16 @@
 PYTHON ?= python3
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: repro test lint setup
+.PHONY: repro test faults lint setup
 
 repro: setup
 	.venv/bin/dvc repro
 
 test: setup
 	.venv/bin/pytest -n auto --maxprocesses 4 --dist loadfile
+
+faults: setup
+	FAULT_KILLS=50 .venv/bin/pytest tests/test_faults.py -s -k random_kills
 
 lint: setup
 	.venv/bin/ruff check .

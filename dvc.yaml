@@ -45,3 +45,8 @@ stages:
       - src/inspiration/report
     outs:
       - results/${scale}/figures: {cache: false, persist: true}
+    metrics:
+      - results/${scale}/metrics.json: {cache: false, persist: true}
+
+plots:
+  - results/${scale}/figures

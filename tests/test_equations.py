@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from numpy.testing import assert_allclose
 
+from inspiration.learning.classifier import calibrate
 from inspiration.learning.distributions import Categorical, Gaussian
 from inspiration.learning.learners.trpo import conjugate_gradient
 from inspiration.learning.lookahead import agreement
@@ -151,3 +152,13 @@ def test_replay_holds_the_latest_rows(capacity, sizes):
     kept, paired = replay.sample(500, np.random.default_rng(0))
     assert set(kept) == set(rows[-capacity:])
     assert (paired == -kept).all()
+
+
+@pytest.mark.parametrize("share", [0, 0.02, 0.3, 0.5, 0.9, 1])
+@pytest.mark.parametrize("penalty", [0.02, 0.1])
+def test_a_calibrated_score_is_the_experts_share_whatever_the_penalty(share, penalty):
+    z = np.linspace(-6, 6, 120_001)
+    # Each class is half of the batch that the penalty is averaged over.
+    loss = share * np.logaddexp(0, -z) + (1 - share) * np.logaddexp(0, z) + penalty * z**2 / 2
+    score = 1 / (1 + np.exp(-z[[loss.argmin()]]))
+    assert calibrate(score, penalty) == pytest.approx(share, abs=1e-4)

@@ -212,3 +212,12 @@ def test_large_frames_stay_in_their_file(tmp_path, monkeypatch):
     (tmp_path / "damaged.npz").write_bytes(damaged)
     with pytest.raises(InputError, match="damaged"):
         load_demos(tmp_path / "damaged.npz")
+
+
+def test_staggered_copies_stay_apart_and_no_cut_is_an_ending():
+    env = EnvSpec("MinAtar/Freeway-v1", horizon=20).make(4, 0)
+    env.stagger(12)
+    steps = [env.step(np.zeros(4, int)) for _ in range(32)]
+    cuts = [list(np.flatnonzero(column) + 1) for column in np.array([s.ended for s in steps]).T]
+    assert cuts == [[3, 23], [6, 26], [9, 29], [12, 32]]
+    assert not any(step.terminated.any() for step in steps)

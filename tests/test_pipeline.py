@@ -1,40 +1,26 @@
 """`dvc repro` as a user runs it, on a scratch copy of the project."""
 
 import json
-import os
-import subprocess
-import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
-from studies import copy_project, edit, finished_cells, rows
+from studies import commit_all, copy_project, edit, finished_cells, rows, run
 
 from inspiration import load_demos
 
 SECRET = "not-a-real-token"
 
 
-def run(root, *command):
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    env = os.environ | {"PATH": path, "PYTHONPATH": str(root / "src"), "API_TOKEN": SECRET}
-    done = subprocess.run(command, cwd=root, env=env, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
-
-
 def repro(root, scale):
-    (root / "params.yaml").write_text(f"scale: {scale}\nworkers: 2\n")
-    return run(root, "dvc", "repro")
+    (root / "params.yaml").write_text(f"scale: {scale}\nsettings: {{}}\nworkers: 2\n")
+    return run(root, "dvc", "repro", API_TOKEN=SECRET)
 
 
 @pytest.fixture(scope="module")
 def smoke(tmp_path_factory):
     root = copy_project(tmp_path_factory.mktemp("a study's $HOME"))
-    run(root, "git", "init")
+    commit_all(root)
     run(root, "git", "remote", "add", "origin", f"https://user:{SECRET}@example.invalid/x.git")
-    run(root, "git", "add", ".")
-    run(root, "git", "-c", "user.name=test", "-c", "user.email=test@invalid", "commit", "-m", "x")
     repro(root, "smoke")
     return root
 
@@ -118,3 +104,30 @@ def test_adding_a_seed_runs_that_seed_alone(smoke):
     now = finished_cells(smoke)
     assert cells.items() <= now.items()
     assert [json.loads(p.read_text())["config"]["seed"] for p in now.keys() - cells] == [7] * 3
+
+
+def test_results_travel_through_a_remote_and_retrain_nothing(smoke, tmp_path):
+    repro(smoke, "tiny")
+    run(smoke, "dvc", "remote", "add", "--default", "shelf", str(tmp_path / "remote"))
+    run(smoke, "dvc", "push")
+    commit_all(smoke)
+    run(smoke, "git", "clone", ".", str(laptop := tmp_path / "laptop"))
+    run(laptop, "dvc", "pull")
+    cells = finished_cells(laptop)
+    assert run(laptop, "dvc", "repro").count("Running stage") == 1
+    assert cells
+    assert finished_cells(laptop) == cells
+
+
+def test_an_experiment_overrides_a_setting_and_shows_its_results(smoke):
+    repro(smoke, "tiny")
+    commit_all(smoke)
+    run(smoke, "dvc", "exp", "run", "-S", "+settings.ppo.lr=0.0005")
+    runs = rows(smoke / "results/tiny/tables/runs.csv")
+    cell = json.loads((smoke / "store/tiny/runs" / runs[0]["key"] / "cell.json").read_text())
+    assert cell["config"]["ppo"]["lr"] == 0.0005
+    shown = json.loads(run(smoke, "dvc", "metrics", "show", "--json"))[""]["data"]
+    scores = shown["results/tiny/metrics.json"]["data"]["roundabout-shifts"]["ppo"]
+    basic = [float(row["score"]) for row in runs if row["reward"]]
+    assert scores["basic-N5"] == pytest.approx(np.mean(basic), abs=1e-4)
+    assert "figure2.png" in run(smoke, "dvc", "plots", "show", "--json")

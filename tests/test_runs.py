@@ -3,6 +3,7 @@
 import json
 import pickle
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from inspiration.envs import EnvSpec
 from inspiration.learning.rewards import REWARDS
 from inspiration.runs import run
 from inspiration.runs.compose import choose_device
+from inspiration.runs.stopping import Stopped
 
 BRIEF = {
     "steps": 2048,
@@ -231,3 +233,19 @@ def test_a_wrong_device_or_observation_is_named(tmp_path):
     for wrong in 0, [0], [0, 0, 0], [[[0, 0]]]:
         with pytest.raises(InputError, match=r"not \(2,\) or \(B, 2\)"):
             load_policy(tmp_path)(wrong)
+
+
+def test_checkpoints_come_at_the_interval_and_a_stop_loses_nothing(tmp_path, monkeypatch):
+    clock, saved = [0.0], []
+    monkeypatch.setattr(run, "time", SimpleNamespace(monotonic=lambda: clock[0]))
+    monkeypatch.setattr(run.checkpoint, "save", lambda state, _: saved.append(state.trainer.steps))
+
+    def watch(steps, _):  # an update of 16 steps takes 4 of the 10 seconds
+        clock[0] += 4
+        if steps == 112:
+            raise Stopped
+
+    settings = {"method": "constant", "ppo": {"envs": 2, "rollout": 8}, "steps": 1000}
+    with pytest.raises(Stopped):
+        train("Chase-v0", out=tmp_path, watch=watch, **settings)
+    assert saved == [48, 96, 112]

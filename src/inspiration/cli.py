@@ -153,24 +153,28 @@ def report(*scales: str) -> None:
     Parameters
     ----------
     scales
-        By default, all that have tables.
+        By default, all that have tables, and every search.
     """
+    from inspiration.report.search import draw_search, searches_with_tables
     from inspiration.report.write import scales_with_tables, write_report
 
     for scale in scales or scales_with_tables(ROOT):
         results, paths = write_report(ROOT, scale)
         print(*paths, *(f"{scale}: {note}" for note in results.notes()), sep="\n")
+    for search in () if scales else searches_with_tables(ROOT):
+        print(draw_search(ROOT, search))
 
 
 @app.command
 def tune(search: str, /) -> None:
     """Run or resume a search from experiments/searches/. Its winner goes to experiments/tuned/."""
+    from inspiration.report.search import draw_search
     from inspiration.study.tuning import tune
 
     summary = tune.tune(ROOT, search)
     scores = {name: summary[name] for name in ("winner", "winner_score", "untuned_score", "gain")}
     _show(scores | summary["settings"], as_json=False)
-    print(*summary["problems"], sep="\n")
+    print(draw_search(ROOT, search), *summary["problems"], sep="\n")
 
 
 @app.command(show=False)

@@ -58,10 +58,15 @@ def draw(results: Results, folder: Path) -> list[Path]:
             for suffix, (panel, x_label, caption) in views.items():
                 figure = _figure(results, number, tasks, panel, x_label, [caption, *notes])
                 written.append(path := folder / f"figure{number}{suffix}.png")
-                for kind, metadata in ("png", {"Software": None}), ("pdf", {"CreationDate": None}):
-                    with atomic(path.with_suffix(f".{kind}")) as file:
-                        figure.savefig(file, format=kind, dpi=170, metadata=metadata)
+                save(figure, path)
     return written
+
+
+def save(figure: Figure, path: Path) -> None:
+    """As PNG and PDF, with nothing in them that differs from one drawing to the next."""
+    for kind, metadata in ("png", {"Software": None}), ("pdf", {"CreationDate": None}):
+        with atomic(path.with_suffix(f".{kind}")) as file:
+            figure.savefig(file, format=kind, dpi=170, metadata=metadata)
 
 
 def _figure(

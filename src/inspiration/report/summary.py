@@ -34,6 +34,17 @@ def summarise(results: Results) -> pd.DataFrame:
     return summary.reset_index().sort_values(SETTING, key=lambda c: c.map(order[c.name]))
 
 
+def metrics(results: Results) -> dict[str, Any]:
+    """For `dvc metrics`: each setting's mean score, or None if any of its runs is missing."""
+    found: dict[str, Any] = {"missing_runs": int(results.runs["status"].ne("done").sum())}
+    for row in summarise(results).to_dict("records"):
+        arm = row["arm"] if pd.isna(row["n_demos"]) else f"{row['arm']}-N{row['n_demos']:.0f}"
+        whole = row["done"] == row["planned"] and pd.notna(row["score"])
+        scores = found.setdefault(row["task"], {}).setdefault(row["learner"], {})
+        scores[arm] = round(row["score"], 4) if whole else None
+    return found
+
+
 def markdown(results: Results) -> str:
     summary, learners = summarise(results), results.titles("learners")
     lines = [

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from inspiration.errors import InputError, unknown
-from inspiration.files import write_text
+from inspiration.files import write_json, write_text
 from inspiration.report import figures, summary
 from inspiration.report.results import Results
 from inspiration.study.tables import MANIFEST, tables_folder
@@ -23,4 +23,5 @@ def write_report(root: Path, scale: str) -> tuple[Results, list[Path]]:
     tables = tables_folder(root, scale)
     results, folder = Results.read(tables), tables.with_name("figures")
     write_text(folder / "summary.md", summary.markdown(results))
+    write_json(tables.with_name("metrics.json"), summary.metrics(results))
     return results, [*figures.draw(results, folder), folder / "summary.md"]

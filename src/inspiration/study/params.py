@@ -68,6 +68,7 @@ class Resources(Settings):
 class Slurm(Settings):
     """Later entries win: `default`, the kind of task, the stage."""
 
+    scratch: Path | None = None
     default: Resources | None = None
     vector: Resources | None = None
     minatar: Resources | None = None
@@ -77,7 +78,7 @@ class Slurm(Settings):
     runs: Resources | None = None
 
     def resources(self, kind: str, stage: str) -> Resources:
-        given = {}
+        given: dict[str, Any] = {}
         for layer in filter(None, [self.default, getattr(self, kind), getattr(self, stage)]):
             given |= layer.model_dump(exclude_unset=True)
         return Resources(**given)

@@ -44,7 +44,9 @@ class Plan(Settings):
 
     def holds_for(self, study: Study, sources: Sources) -> bool:
         """Whether planning again would give the same cells."""
-        specs = [entry.actions for entry in (*study.experts.values(), *study.tasks.values())]
+        specs = [e.actions for e in study.experts.values()] + [
+            t.actions for t in study.tasks.values()
+        ]
         return (
             study == self.study
             and self.snapshot == snapshot_name()

@@ -7,6 +7,7 @@ from inspiration.study.code import Sources
 from inspiration.study.graph import Graph
 from inspiration.study.params import read_params
 from inspiration.study.plan import PLAN, ask_for_retry, freeze, frozen_plan, make_plan
+from inspiration.study.scratch import link_to_scratch
 from inspiration.study.spec import read_study
 from inspiration.study.store import Store, read_note
 from inspiration.study.tables import tables_folder, write_tables
@@ -14,7 +15,9 @@ from inspiration.study.tables import tables_folder, write_tables
 
 def plan(root: Path, scale: str) -> None:
     """Check the configuration, and freeze it with the code."""
-    study, store = read_study(root, scale, read_params(root).settings), Store.of(root, scale)
+    params, store = read_params(root), Store.of(root, scale)
+    study = read_study(root, scale, params.settings)
+    link_to_scratch(store, params)
     with store.sole_launcher():
         freeze(study, root, store, store.path)
 

@@ -7,12 +7,16 @@ from inspiration.files import write_csv, write_json
 from inspiration.study.graph import Graph, Node
 from inspiration.study.grid import RunId
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = SEARCH_FORMAT_VERSION = 1
 MANIFEST, RUNS, CURVES, REFERENCES = "manifest.json", "runs.csv", "curves.csv", "references.csv"
 
 
 def tables_folder(root: Path, scale: str) -> Path:
     return root / "results" / scale / "tables"
+
+
+def searches_folder(root: Path) -> Path:
+    return root / "results" / "tuning"
 
 
 def normalise(graph: Graph, run: RunId, value: float | None) -> float | None:

@@ -32,6 +32,9 @@ class Fleet:
 
     def __enter__(self) -> Self:
         self._look()  # a mistake in the resources shows here, at once
+        adopted = len(self._open.keys() - self._submissions.keys())
+        news = f"{len(self._submissions)} cells submitted, {adopted} found in live jobs"
+        print(news, file=sys.stderr)
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -59,7 +62,7 @@ class Fleet:
             tasks, arrays = queue.tasks(store), queue.noted_arrays(store)
             # After the queue: a job that had ended by then has written all that it will.
             self._open = {name: c for name, c in self._open.items() if not store.has_ended(c)}
-            taken, carried = Counter[str](), {}
+            taken, carried = Counter[str](), dict[str, tuple[str, int]]()
             for array in arrays:
                 live = self._live_packs(array, tasks)
                 taken[array.group] += min(array.concurrency, len(live))

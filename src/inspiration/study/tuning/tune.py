@@ -11,17 +11,14 @@ from ruamel.yaml import YAML
 from inspiration.errors import InputError
 from inspiration.files import write_csv, write_json, write_text
 from inspiration.settings import read_yaml
+from inspiration.study.params import read_params
+from inspiration.study.scratch import link_to_scratch
 from inspiration.study.spec import named_file
 from inspiration.study.store import Store
+from inspiration.study.tables import SEARCH_FORMAT_VERSION, searches_folder
 from inspiration.study.tuning.explore import Explorer
 from inspiration.study.tuning.search import Point, Search
 from inspiration.study.tuning.trials import Outcome, Trials
-
-FORMAT_VERSION = 1
-
-
-def results_folder(root: Path) -> Path:
-    return root / "results" / "tuning"
 
 
 def tune(root: Path, name: str) -> dict[str, Any]:
@@ -29,6 +26,7 @@ def tune(root: Path, name: str) -> dict[str, Any]:
     source = named_file(root / "experiments" / "searches", "search", name)
     search, store = read_yaml(source, Search), Store.of(root, "tuning")
     folder = store.path / "searches" / name
+    link_to_scratch(store, read_params(root))
     with store.sole_launcher(f"search-{name}"):
         trials = Trials(root, store, folder, search, source)
         trials.prepare()
@@ -37,7 +35,7 @@ def tune(root: Path, name: str) -> dict[str, Any]:
         tried = dict(enumerate(explorer.study.trials[: search.trials - 1], 1))
         complete = [n for n, trial in tried.items() if trial.state == TrialState.COMPLETE]
         best = sorted(complete, key=lambda n: -tried[n].values[0])[: search.finalists]
-        points = {0: {}} | {n: search.point(tried[n].params) for n in best}
+        points: dict[int, Point] = {0: {}, **{n: search.point(tried[n].params) for n in best}}
         first = trials.run({0: {}}, search.seeds)
         finals = trials.run(points, search.final_seeds)
         if problems := [p for outcome in (first[0], *finals.values()) for p in outcome.problems]:
@@ -47,7 +45,7 @@ def tune(root: Path, name: str) -> dict[str, Any]:
 
         winner = max(finals, key=lambda n: finals[n].score)
         summary = {
-            "format_version": FORMAT_VERSION,
+            "format_version": SEARCH_FORMAT_VERSION,
             "search": search.model_dump(mode="json"),
             "winner": winner,
             "settings": points[winner],
@@ -58,8 +56,8 @@ def tune(root: Path, name: str) -> dict[str, Any]:
             "problems": [problem for outcome in first.values() for problem in outcome.problems],
         }
         rows = [row for outcome in (*first.values(), *finals.values()) for row in outcome.rows]
-        write_csv(results_folder(root) / f"{name}.csv", rows)
-        write_json(results_folder(root) / f"{name}.json", summary)
+        write_csv(searches_folder(root) / f"{name}.csv", rows)
+        write_json(searches_folder(root) / f"{name}.json", summary)
         _write_winner(root, name, search, winner, points[winner])
     return summary
 
