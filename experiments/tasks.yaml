@@ -57,8 +57,8 @@ minatar-seaquest-to-skills:
   expert: minatar-seaquest
   actions: skills:default
   settings:  # skills leave it half the decisions, so it updates more often
-    ppo: {envs: 32, epochs: 3, lr: 2.0e-3, gae_lambda: 0.7, entropy: 0.04}
-    classifier: {lr: 3.0e-4, logit_penalty: 0.05}
+    ppo: {envs: 32, epochs: 3, lr: 2.0e-3, gae_lambda: 0.7, entropy: 0.04, gamma: 0.995}
+    classifier.lr: 3.0e-4
   steps_per_second: *minatar
 
 minatar-freeway:
