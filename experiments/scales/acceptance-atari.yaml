@@ -13,11 +13,16 @@ experts:
 
 grids:
   - tasks: [atari-enduro-from-skills]
-    learners: [a2c]
+    learners: [ppo]
     rewards: [basic]
     n_demos: [10]
     seeds: [0]
-    true_reward: false  # the expert is that run
+    true_reward: false  # the expert is much like that run
     settings:
-      steps: 400_000
-      eval: {points: 5, episodes: 2, final_episodes: 12}
+      steps: 720_000
+      # The expert has the paper's network. This one takes half the time.
+      network: {convolutions: [[16, 8, 4], [32, 4, 2]], hidden: [256]}
+      ppo:
+        {rollout: 32, epochs: 2, batch: 128, lr: 4.0e-4, clip: 0.2, gamma: 0.97, gae_lambda: 0.9, entropy: 0.04}
+      classifier: {lr: 3.0e-4, every: 96, memory: 12_288, logit_penalty: 0.05}
+      eval: {points: 8, episodes: 3, final_episodes: 12}
