@@ -4,13 +4,13 @@ No policy at hand lasts 27,000 steps, so each episode repeats a random policy's 
 length. What the frames show does not change the memory. The file takes 3.8 GB of temporary disk.
 """
 
-import os
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 import numpy as np
+from peak import peak_mb
 
 from inspiration import Demonstrations
 from inspiration.envs import EnvSpec
@@ -40,14 +40,10 @@ def measure(name, demos):
     settings = "horizon=200", "eval={points: 1, episodes: 1, final_episodes: 1}"
     command = [INSPIRE, "train", "--env=ALE/Enduro-v5", f"--demos={demos}", f"--steps={STEPS}"]
     command += [f"--out={demos.with_name(name)}", *RUNS[name], *(f"--set={s}" for s in settings)]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"failed: {command}")
     row = {
         "run": name,
         "file_mb": round(demos.stat().st_size / 1e6),
-        "peak_mb": round(usage.ru_maxrss * 1024 / 1e6),
+        "peak_mb": peak_mb(command),
     }
     print(row, flush=True)
     return row

@@ -6,7 +6,6 @@ as time, and only training steps count as steps.
 
 import json
 import os
-import subprocess
 import sys
 import tempfile
 import time
@@ -15,6 +14,7 @@ from statistics import median
 
 import mujoco
 import numpy as np
+from peak import peak_mb
 
 from inspiration import load_policy
 from inspiration.envs import EnvSpec
@@ -57,11 +57,8 @@ def measure(name, inputs, settings):
         flags = [f"--set={key}={json.dumps(value)}" for key, value in settings.items()]
         command = [INSPIRE, "train", "--env", "Hopper-v5", "--out", out, *inputs, *flags]
         began = time.perf_counter()
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
+        peak = peak_mb(command)
         seconds = time.perf_counter() - began
-        if status:
-            sys.exit(f"failed: {command}")
         steps = json.loads(Path(out, "result.json").read_text())["env_steps"]
         policy, rng = load_policy(out), np.random.default_rng(0)
     # The simulator's cost depends on the contacts, so it is held to its faster speed.
@@ -72,7 +69,7 @@ def measure(name, inputs, settings):
         "steps_per_second": round(steps / seconds),
         "bare_steps_per_second": round(bare),
         "share_of_bare": round(steps / seconds / bare, 2),
-        "peak_mb": round(usage.ru_maxrss / 1024),
+        "peak_mb": peak,
     }
     print(row, flush=True)
     return row

@@ -16,7 +16,7 @@ from inspiration.study.graph import Graph
 from inspiration.study.plan import make_plan, training_modules
 from inspiration.study.spec import read_study
 from inspiration.study.store import Store
-from inspiration.study.tuning import Search
+from inspiration.study.tuning.search import Search
 
 SCALE = "experiments/scales/tiny.yaml"
 TRAIN = "inspiration.study.jobs.train"

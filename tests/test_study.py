@@ -32,6 +32,7 @@ def fragile(project, monkeypatch):
         ("raise", "the pole snapped"),
         ("nan", "it diverged"),
         ("memory", "out of memory"),
+        ("disk", "File too large"),
         ("SIGKILL", "worker died"),
         ("SIGTERM", "cancelled"),
     ],

@@ -176,6 +176,8 @@ class Graph:
             code = self.plan.fingerprints(modules)
             node.cell = Cell(stage, job, label, config, code, inputs, cost.seconds, expert.kind)
             node.record = self.store.record(node.cell)
+            if node.record:  # the cell has it too, and thousands of them slow the collector down
+                del node.record["config"]
             node.problem = None if node.record else self.store.explain(node.cell)
         return node
 

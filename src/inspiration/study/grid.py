@@ -32,12 +32,13 @@ def expand(study: Study) -> dict[RunId, RunConfig]:
         ]
         controls = ["constant", "true-reward"] if grid.true_reward else ["constant"]
         arms += [(control, None, None) for control in controls]
-        axes = grid.tasks, grid.learners, arms, range(grid.experts), grid.seeds
-        for task, learner, arm, expert, seed in itertools.product(*axes):
-            run = RunId(task, learner, *arm, expert, seed)
-            config = configure(study, grid, run)
-            if runs.setdefault(run, config) != config:
-                raise InputError(f"scale {study.name}: two grids give {run} different settings")
+        for task, learner, arm in itertools.product(grid.tasks, grid.learners, arms):
+            shared = configure(study, grid, RunId(task, learner, *arm, 0, grid.seeds[0]))
+            for expert, seed in itertools.product(range(grid.experts), grid.seeds):
+                run = RunId(task, learner, *arm, expert, seed)
+                config = shared.model_copy(update={"seed": seed})
+                if (earlier := runs.setdefault(run, config)) is not config and earlier != config:
+                    raise InputError(f"scale {study.name}: two grids give {run} different settings")
     return runs
 
 

@@ -1,17 +1,19 @@
 """The Sacred records of runs and of trials."""
 
 import shutil
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
-
-import sacred
-from sacred.observers import FileStorageObserver
 
 from inspiration.files import read_csv, read_json
 from inspiration.study.code import LIBRARIES, version
 from inspiration.study.jobs import Job
 from inspiration.study.store import Cell
+
+with warnings.catch_warnings(action="ignore"):  # that it imports pkg_resources
+    import sacred
+    from sacred.observers import FileStorageObserver
 
 sacred.SETTINGS.DISCOVER_SOURCES = sacred.SETTINGS.DISCOVER_DEPENDENCIES = "none"
 sacred.SETTINGS.CAPTURE_MODE = "no"

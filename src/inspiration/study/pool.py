@@ -42,7 +42,8 @@ class Pool:
         self._closed = True
         while wait(self._minders, 0.05).not_done:
             for worker in self._workers:
-                _dismiss(worker)
+                assert worker.stdin
+                worker.stdin.close()
 
     def busy(self) -> bool:
         """Wait a moment, and say whether there is work left."""
@@ -56,25 +57,21 @@ class Pool:
         return self._closed or self._stop.asked
 
     def _mind(self, slot: int) -> None:
-        worker = None
-        try:
-            while not self._stopping and (cell := self._next()):
-                if worker is None or worker.poll() is not None:
-                    self._workers.append(worker := self._start(cell, slot))
-                if (cause := self._run(worker, cell)) and not self._stopping:
-                    with naming(f"{cell.label}: {cause}; nor can that be noted in the store"):
-                        self._store.fail(cell, cause)
-        finally:
-            if worker:
-                _dismiss(worker)
-                with worker:  # waits, and closes its pipes
-                    pass
+        """A failure may have spoilt the worker, as a CUDA error does, so a new one takes over."""
+        while cell := self._next():
+            with self._start(cell, slot) as worker:
+                self._workers.append(worker)
+                while cell and not (cause := self._run(worker, cell)):
+                    cell = self._next()
+            if cell and cause and not (self._stopping or self._store.has_ended(cell)):
+                with naming(f"{cell.label}: {cause}; nor can that be noted in the store"):
+                    self._store.fail(cell, cause)
 
     def _next(self) -> Cell | None:
         with suppress(IndexError):
-            while self._store.has_ended(cell := self._waiting.popleft()):
-                pass
-            return cell
+            while not self._stopping:
+                if not self._store.has_ended(cell := self._waiting.popleft()):
+                    return cell
         return None
 
     def _start(self, first: Cell, slot: int) -> subprocess.Popen[bytes]:
@@ -97,16 +94,9 @@ class Pool:
         if answer := worker.stdout.readline():
             return json.loads(answer)
         status = worker.wait()
-        if self._store.has_ended(cell):
-            return None
         if status == STOPPED or -status in SIGNALS:
             time.sleep(0 if self._stopping else SIGNAL_LAG)
             return "its worker was cancelled"
         if status == -signal.SIGKILL:
             return "its worker died (killed, or out of memory)"
         return f"its worker died ({signal.strsignal(-status) if status < 0 else f'exit {status}'})"
-
-
-def _dismiss(worker: subprocess.Popen[bytes]) -> None:
-    assert worker.stdin
-    worker.stdin.close()

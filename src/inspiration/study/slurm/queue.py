@@ -63,7 +63,7 @@ def noted_arrays(store: Store) -> list[Array]:
 
 def tasks(store: Store) -> dict[tuple[str, int], Task]:
     """By array and index. SLURM forgets a job some minutes after it ends."""
-    listing = "--noheader", "--array", "--states=all", "--format=%i %T %k"
+    listing = "--all", "--noheader", "--array", "--states=all", "--format=%i %T %k"
     found = {}
     for line in command("squeue", "--me", f"--name={job_name(store)}", *listing).splitlines():
         job, state, comment = line.split(" ", 2)

@@ -64,6 +64,7 @@ class Explorer:
                     self._trials.record(str(number), points.pop(number), scores[number], about)
                     trial.set_user_attr("outcome", vars(outcome))
                     self.study.tell(trial, scores[number].get(100), state)
+                    self._trials.discard_checkpoints(outcome)
 
 
 def _judge(trial: optuna.Trial, outcome: Outcome, percent: int, study: optuna.Study) -> TrialState:

@@ -88,6 +88,11 @@ class Trials:
             outcomes[number].rows.append(row | points[number])
         return outcomes
 
+    def discard_checkpoints(self, outcome: Outcome) -> None:
+        for row in outcome.rows:
+            for path in (self._store.path / "runs" / row["key"]).glob("checkpoint*.pt"):
+                path.unlink()
+
     def record(
         self, name: str, point: Point, scores: dict[int, float], about: dict[str, Any]
     ) -> None:
