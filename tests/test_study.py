@@ -82,6 +82,8 @@ def test_a_report_needs_just_the_tables_and_marks_those_of_older_code(project, p
     drawn = {path: path.read_bytes() for path in folder.iterdir()}
     shutil.rmtree("store")
     shutil.rmtree(folder)
+    folder.mkdir()
+    (folder / "figure7.png").touch()  # from when the scale had other tasks
     assert "Older code" not in inspire("report")
     assert {path: path.read_bytes() for path in folder.iterdir()} == drawn
 

@@ -1,5 +1,6 @@
 """The paper's figures: a panel for each learner and task, against steps and against N."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -59,6 +60,12 @@ def draw(results: Results, folder: Path) -> list[Path]:
                 figure = _figure(results, number, tasks, panel, x_label, [caption, *notes])
                 written.append(path := folder / f"figure{number}{suffix}.png")
                 save(figure, path)
+    for path in folder.glob("figure[0-9]*.p[nd][gf]"):  # of a figure that the scale has dropped
+        if (
+            re.fullmatch(r"figure\d+(_demos)?", path.stem)
+            and path.with_suffix(".png") not in written
+        ):
+            path.unlink()
     return written
 
 
