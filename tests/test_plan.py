@@ -155,7 +155,7 @@ def test_a_cell_imports_no_module_that_its_key_leaves_out(project):
         "import sys, inspiration.study.jobs.train as job, pathlib;"
         "from inspiration.runs.config import run_config;"
         "c = run_config(dict(env='Roundabout-v0', method='constant', steps=64));"
-        "job.work(job.Job(c.model_dump(), {}, pathlib.Path('out'), 'cpu', None));"
+        "job.work(job.Job(c.model_dump(), {}, pathlib.Path('out'), 'cpu', None, None));"
         "print(*(m.__file__ for n, m in sys.modules.items() if n.startswith('inspiration')))"
     )
     env = os.environ | {"PYTHONPATH": "src"}

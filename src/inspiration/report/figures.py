@@ -117,7 +117,11 @@ def _figure(
     simulators = ", ".join(dict.fromkeys(map(results.simulator, tasks)))
     heading = f"Figure {number}. {HEADINGS.get(number, 'Imitation')}, on {simulators}"
     figure.legend(
-        handles=handles, loc="outside upper center", ncols=6, frameon=False, title=heading
+        handles=handles,
+        loc="outside upper center",
+        ncols=6 if len(tasks) > 2 else 3,
+        frameon=False,
+        title=heading,
     )
     figure.supxlabel(" ".join(notes), fontsize="small", color="0.3", wrap=True)
     figure.draw_without_rendering()
