@@ -98,7 +98,7 @@ def commit_all(root):
     run(root, "git", "config", "user.name", "test")
     run(root, "git", "config", "user.email", "test@invalid")
     run(root, "git", "add", ".")
-    run(root, "git", "commit", "-m", "x")
+    run(root, "git", "commit", "--allow-empty", "-m", "x")
 
 
 def wait_for(condition, patience=150):
