@@ -60,11 +60,9 @@ def draw(results: Results, folder: Path) -> list[Path]:
                 figure = _figure(results, number, tasks, panel, x_label, [caption, *notes])
                 written.append(path := folder / f"figure{number}{suffix}.png")
                 save(figure, path)
-    for path in folder.glob("figure[0-9]*.p[nd][gf]"):  # of a figure that the scale has dropped
-        if (
-            re.fullmatch(r"figure\d+(_demos)?", path.stem)
-            and path.with_suffix(".png") not in written
-        ):
+    for path in folder.glob("figure*"):  # of a figure that the scale has dropped
+        ours = re.fullmatch(r"figure\d+(_demos)?\.(png|pdf)", path.name)
+        if ours and path.with_suffix(".png") not in written:
             path.unlink()
     return written
 

@@ -62,8 +62,8 @@ class Results:
 
     def notes(self) -> list[str]:
         """What a reader must know before trusting these results."""
-        sources, notes = Sources(), []
-        if any(sources.fingerprint(m) != then for m, then in self.manifest["code"].items()):
+        notes = []
+        if not Sources().match(self.manifest["code"]):
             commits = ", ".join(self.runs["commit"].dropna().unique())
             notes.append(f"Older code produced these results (commit {commits}).")
         if missing := int(self.runs["status"].ne("done").sum()):

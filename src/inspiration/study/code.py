@@ -54,6 +54,10 @@ class Sources:
         listing = sorted((name, text) for name, text in found.items() if text)
         return hashlib.sha256(repr(listing).encode()).hexdigest()[:16]
 
+    def match(self, fingerprints: dict[str, str]) -> bool:
+        """Whether each module still has its fingerprint."""
+        return all(self.fingerprint(module) == then for module, then in fingerprints.items())
+
     def _locate(self, name: str, installed_too: bool) -> Path | None:
         top, *parts = name.split(".")
         if top == PACKAGE.name:

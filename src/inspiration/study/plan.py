@@ -51,7 +51,7 @@ class Plan(Settings):
             study == self.study
             and self.snapshot == snapshot_name()
             and not any(is_listed(spec) and not spec.startswith("skills:") for spec in specs)
-            and all(sources.fingerprint(module) == then for module, then in self.code.items())
+            and sources.match(self.code)
         )
 
     def fingerprints(self, modules: list[str]) -> dict[str, str]:

@@ -14,7 +14,7 @@ from inspiration.study import ledger
 from inspiration.study.graph import Graph
 from inspiration.study.grid import RunId, configure
 from inspiration.study.launch import run_stage
-from inspiration.study.params import read_params
+from inspiration.study.params import Params
 from inspiration.study.plan import freeze, frozen_commit
 from inspiration.study.spec import Scale, assemble
 from inspiration.study.store import Store
@@ -37,10 +37,10 @@ class Outcome:
 
 class Trials:
     def __init__(
-        self, root: Path, store: Store, folder: Path, search: Search, source: Path
+        self, root: Path, params: Params, store: Store, folder: Path, search: Search, source: Path
     ) -> None:
         self._store, self._folder, self._search, self._source = store, folder, search, source
-        self._params = read_params(root)
+        self._params = params
         search.check(source)
         scale = Scale(grids=[search.grid({}, source)], settings={})
         self._plan = freeze(assemble(root, "tuning", scale, source, False), root, store, folder)

@@ -26,9 +26,10 @@ def tune(root: Path, name: str) -> dict[str, Any]:
     source = named_file(root / "experiments" / "searches", "search", name)
     search, store = read_yaml(source, Search), Store.of(root, "tuning")
     folder = store.path / "searches" / name
-    link_to_scratch(store, read_params(root))
+    params = read_params(root)
+    link_to_scratch(store, params)
     with store.sole_launcher(f"search-{name}"):
-        trials = Trials(root, store, folder, search, source)
+        trials = Trials(root, params, store, folder, search, source)
         trials.prepare()
         explorer = Explorer(search, trials, folder / "journal.log")
         explorer.explore()
