@@ -9,6 +9,7 @@ stages:
     always_changed: true
     outs:
       - store/${scale}/plan.json: {cache: false, persist: true}
+      - store/${scale}/report-code.txt: {cache: false, persist: true}
 
   experts:
     desc: Train experts, seed after seed, until enough reach their threshold.
@@ -42,7 +43,7 @@ stages:
     cmd: ${inspire} stage figures ${scale}
     deps:
       - results/${scale}/tables
-      - src/inspiration/report
+      - store/${scale}/report-code.txt
     outs:
       - results/${scale}/figures: {cache: false, persist: true}
     metrics:

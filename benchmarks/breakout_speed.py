@@ -8,12 +8,12 @@ use, with the same PyTorch and ALE.
 import os
 import subprocess
 import time
-import venv
 from pathlib import Path
 from statistics import median
 
 import numpy as np
 import torch
+from peers import peer_python
 
 from inspiration.envs.actions import make_action_set
 from inspiration.files import write_csv
@@ -23,7 +23,6 @@ from inspiration.runs.config import run_config
 from inspiration.runs.run import one_thread
 
 ROOT = Path(__file__).parents[1]
-PEER = Path(os.environ.get("PEER_VENV", ROOT / ".venv-peer"))
 ENVS, ROLLOUT = 16, 5  # as RL Baselines3 Zoo has them
 WARM_UP, STEPS, REPEATS = 240, 2400, 3
 BRICKS = slice(22, 38)
@@ -31,13 +30,9 @@ BREAKOUT = {"env": "ALE/Breakout-v5", "env_kwargs": {"repeat_action_probability"
 
 
 def theirs():
-    if not (PEER / "bin/python").exists():
-        venv.create(PEER, with_pip=True)
-        packages = "stable-baselines3==2.9.2", "ale-py", "opencv-python-headless"
-        pip = PEER / "bin/pip", "install", "--quiet", "--constraint", ROOT / "constraints.txt"
-        subprocess.run([*pip, *packages], check=True)
+    python = peer_python("sb3", "stable-baselines3==2.9.2", "ale-py", "opencv-python-headless")
     script, sizes = Path(__file__).with_name("sb3_breakout.py"), (ENVS, ROLLOUT, WARM_UP, STEPS)
-    command = [PEER / "bin/python", script, *map(str, sizes)]
+    command = [python, script, *map(str, sizes)]
     return float(subprocess.run(command, check=True, capture_output=True).stdout.split()[-1])
 
 

@@ -56,11 +56,14 @@ def configuration(folder):
         SchedulerParameters=batch_sched_delay=0,sched_interval=1
         SlurmdParameters=config_overrides
         MaxArraySize={ARRAY_LIMIT}
+        PreemptType=preempt/partition_prio
+        PreemptMode=REQUEUE
         MinJobAge=3600
         ReturnToService=2
         NodeName={host} NodeAddr={address} CPUs=8 RealMemory=64000
         PartitionName=main Nodes=ALL Default=YES
         PartitionName=other Nodes=ALL
+        PartitionName=urgent Nodes=ALL PriorityTier=2
     """
 
 

@@ -11,7 +11,7 @@ BRIEF = ["--steps", 1024, "--set", "eval.points=2"]
 
 @pytest.fixture
 def demos(tmp_path, roundabout_demos):
-    roundabout_demos.save(path := tmp_path / "my $demos.npz")
+    roundabout_demos.states_only(10).save(path := tmp_path / "my $demos.npz")
     return path
 
 

@@ -45,13 +45,14 @@ def test_plain_numpy_writes_a_valid_file(tmp_path, save):
         ({"episode_lengths": [2, 2]}, "adds up to 4 states, but `observations` has 5"),
         ({"episode_lengths": [4, 1]}, "episode 1 has fewer than two states"),
         ({"episode_lengths": [2.5, 2.5]}, "whole number"),
-        ({"episode_lengths": None}, "has no `episode_lengths`"),
-        ({"observations": np.arange(5)}, r"not \[states, D\]"),
+        ({"episode_lengths": None, "sizes": [2, 3]}, "has no `episode_lengths`, and sizes may"),
+        ({"observations": None}, "has no `observations`"),
+        ({"observations": np.zeros((0, 2))}, "holds no states"),
         ({"observations": [[0, 0]] * 4 + [[0, np.nan]]}, r"`observations`\[4, 1\] is nan"),
         ({"observations": [["a"]] * 5}, "not numbers"),
         ({"observations": np.full((5, 2), {})}, "not a plain array"),
         ({"terminated": [True]}, "`terminated` has shape"),
-        ({"actions": np.zeros((5, 1))}, "for 3 transitions"),
+        ({"actions": np.zeros((4, 1))}, "for 3 transitions"),
         ({"format_version": 2}, "format version 2.*upgrade"),
     ],
 )
@@ -61,7 +62,7 @@ def test_a_bad_file_is_named(tmp_path, change, cause):
         load_demos(tmp_path / "d.npz")
 
 
-@given(share=st.floats(0, 0.99))
+@given(share=st.floats(0.01, 0.99))
 def test_a_truncated_file_is_named(tmp_path_factory, share):
     np.savez(path := tmp_path_factory.mktemp("demos") / "d.npz", **GOOD)
     path.write_bytes(path.read_bytes()[: int(share * path.stat().st_size)])

@@ -124,8 +124,7 @@ def test_outcomes_absorb_and_states_stay_in_their_space(seed):
     [
         (EnvSpec("Hoper-v5"), "Did you mean: `Hopper`"),
         (EnvSpec("absent:Thing-v0"), "No module named 'absent'"),
-        (EnvSpec("FrozenLake-v1"), "observations must be vectors"),
-        (EnvSpec("Endless-v0"), "no time limit"),
+        (EnvSpec("Walk-v0", {"sight": "text"}), "mission is a Text"),
         (EnvSpec("Roundabout-v0", {"hide_trafic": True}), "hide_trafic"),
     ],
 )

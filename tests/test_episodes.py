@@ -1,5 +1,8 @@
 """Episode boundaries: resets, time limits, and what an ending is worth."""
 
+from dataclasses import replace
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 import torch
@@ -8,8 +11,8 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from trainers import trainer_for
 
-from inspiration import Demonstrations, InputError, load_policy, train
-from inspiration.demos.record import record
+from inspiration import Demonstrations, load_demos, load_policy, train
+from inspiration.demos.record import count_distinct, record
 from inspiration.envs import EnvSpec
 from inspiration.envs.episodes import play
 from inspiration.learning.endings import Endings
@@ -74,8 +77,8 @@ def test_recorded_episodes_are_whole(count):
 
 
 def test_copies_of_one_episode_are_not_demonstrations():
-    with pytest.raises(InputError, match="only 1 of the expert's 3 episodes"):
-        record(EnvSpec("Still-v0"), coin(0), 3, SEED)
+    assert count_distinct(record(EnvSpec("Still-v0"), coin(0), 3, SEED)) == 1
+    assert count_distinct(record(EnvSpec("Clock-v0"), coin(0), 3, SEED)) == 3
 
 
 @pytest.mark.parametrize("learner", ["a2c", "ppo", "trpo"])
@@ -97,24 +100,38 @@ def ending_score(expert_lengths, agent_length, last_score):
     one, yes = np.zeros(1), np.ones(1, bool)
     last = Transitions(one, one, one, yes)
     rollout = Rollout(last, yes[None], one + agent_length, last, one, one, one, one)
-    return Endings(demos, 100).score(rollout, np.array([last_score]))[0]
+    return Endings(SimpleNamespace(demos=demos, env=SimpleNamespace(horizon=100))).score(
+        rollout, np.array([last_score])
+    )[0]
 
 
 def test_the_worth_of_an_ending():
     assert ending_score([100, 100], 10, 0.9) == 0  # the expert never ends
     assert ending_score([20, 20], 20, 0.3) == pytest.approx(0.3)  # it rests as long as the agent
-    assert ending_score([20, 20], 80, 0.5) == pytest.approx(0.8 / (0.8 + 0.2))
+    assert ending_score([20, 20], 80, 0.5) == pytest.approx(4 / (4 + 1 / 4))
     assert ending_score([20, 20], 20, 0.01) == pytest.approx(0.01)  # a crash, not a landing
 
 
 def test_one_late_fall_among_the_demonstrations_does_not_make_falling_pay():
-    assert ending_score([60, *[100] * 9], 10, 0.5) == pytest.approx(0.04 / (0.04 + 0.9))
+    assert ending_score([60, *[100] * 9], 10, 0.5) == pytest.approx((1 / 24) / (1 / 24 + 9))
 
 
-def test_an_imitator_reaches_a_goal_that_ends_the_episode(tmp_path):
+@pytest.mark.parametrize("told", [True, False])
+def test_an_imitator_reaches_a_goal_that_ends_the_episode(tmp_path, told):
     def swing(states):
         return np.where(states[:, 5] > states[:, 4], 2, 0)
 
     demos = record(EnvSpec("Acrobot-v1"), swing, 10, SEED)
+    demos = demos if told else replace(demos, terminated=None)
     result = train("Acrobot-v1", demos, out=tmp_path, steps=100_000, eval={"points": 1})
     assert result["return_mean"] > 1.4 * demos.returns.mean()  # about -90; never arriving is -500
+
+
+def test_clips_that_were_cut_short_do_not_make_falling_pay(third_party):
+    episodes = load_demos(third_party / "hopper_states.npz").observations.reshape(10, 1000, 11)
+    clips = load_demos([states[: 150 + 37 * i] for i, states in enumerate(episodes)])
+    trainer = trainer_for("Hopper-v5", clips)
+    for _ in range(15):
+        trainer.iterate()
+    verdicts = trainer.source.endings.verdicts
+    assert np.isfinite(verdicts.nearest).all() and not verdicts.terminated.any()

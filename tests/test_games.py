@@ -10,6 +10,7 @@ from trainers import random_demos, trainer_for
 
 from inspiration import Demonstrations, InputError, load_demos, load_policy, train
 from inspiration.demos import mapped
+from inspiration.demos.match import match
 from inspiration.demos.record import record
 from inspiration.envs import EnvSpec
 from inspiration.envs.episodes import play
@@ -191,7 +192,7 @@ def test_frames_read_alike_however_they_were_saved():
     env, rng = EnvSpec("ALE/Breakout-v5").make(1, 0), np.random.default_rng(0)
     stacks = rng.integers(256, size=(5, 4, 84, 84), dtype=np.uint8)
     forms = stacks[:, -1], stacks, stacks.astype(int), stacks[:, -1].astype(np.float32)
-    assert len({Demonstrations(form, [5]).as_seen_in(env).digest() for form in forms}) == 1
+    assert len({match(Demonstrations(form, [5]), env).digest() for form in forms}) == 1
 
 
 def test_large_frames_stay_in_their_file(tmp_path, monkeypatch):

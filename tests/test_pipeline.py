@@ -49,11 +49,10 @@ def test_scores_are_normalised_between_random_and_expert(smoke):
         assert float(row["score"]) == pytest.approx(score, rel=1e-3, abs=1e-3)
 
 
-def test_recordings_are_distinct_episodes_without_actions(smoke):
+def test_recordings_are_distinct_episodes(smoke):
     files = list(smoke.glob("store/smoke/demos/*/demos.npz"))
     assert len(files) == 6
     for demos in map(load_demos, files):
-        assert demos.actions is None
         episodes = np.split(demos.observations, demos.last_rows[:-1] + 1)
         assert len({episode.tobytes() for episode in episodes}) == 20
 

@@ -32,7 +32,7 @@ TRAIN = "inspiration.study.jobs.train"
         (SCALE, "seeds: [0]", "seeds: [0, 0]", "grids.0.seeds.*repeats"),
         (SCALE, "seeds: [0]", "seeds: []", "grids.0.seeds"),
         (SCALE, "seeds: [0]", "seeds: [0]\n    seeds: [1]", "tiny.yaml: not valid YAML"),
-        (SCALE, "[5]", "[21]", "grids.0.n_demos.0.*20"),
+        (SCALE, "[5]", "[21]", "grids.0.n_demos: .*20"),
         (SCALE, "[basic]", "[basik]", "rewards.0.*did you mean 'basic'"),
         (SCALE, "[ppo]", "[pop]", "tiny.yaml: unknown learner 'pop'"),
         (SCALE, "[roundabout-shifts]", "[hoper]", "tiny.yaml: unknown task 'hoper'"),

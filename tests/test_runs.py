@@ -61,7 +61,8 @@ def interrupted(tmp_path, monkeypatch):
     [
         *({"reward": reward} for reward in REWARDS.names()),
         ALGORITHM_1,
-        {"method": "constant"},
+        *({"method": method} for method in ("constant", "bco", "gaifo")),
+        *({"method": method, "actions": "native"} for method in ("bc", "gail")),
         {"method": "true-reward"},
     ],
     ids=str,
@@ -79,13 +80,14 @@ def test_scrambling_the_tasks_reward_changes_no_imitator(tmp_path, settings):
     assert (weights(tmp_path / "a") != weights(tmp_path / "b")) == reads_it
 
 
-def test_the_experts_actions_and_returns_change_nothing(tmp_path, chase_demos):
+@pytest.mark.parametrize("method", ["inspiration", "bco", "gaifo"])
+def test_the_experts_actions_and_returns_change_nothing(tmp_path, chase_demos, method):
     noise = np.random.default_rng(0).normal
     told = replace(
         chase_demos, returns=noise(size=20), actions=noise(size=(chase_demos.transitions, 1))
     )
     for name, demos in ("a", chase_demos), ("b", told):
-        train("Chase-v0", demos, out=tmp_path / name, **BRIEF)
+        train("Chase-v0", demos, out=tmp_path / name, method=method, **BRIEF)
     assert outcome(tmp_path / "a") == outcome(tmp_path / "b")
 
 
@@ -110,6 +112,10 @@ def test_evaluating_more_often_changes_no_weight(tmp_path, chase_demos):
         ("Hopper-v5", {"method": "true-reward", "learner": "trpo"}),
         ("Roundabout-v0", {"actions": "shifts", "reward": "soft-preferential", **ALGORITHM_1}),
         ("CartPole-v1", {}),
+        ("Pendulum-v1", {"method": "bc"}),
+        ("Pendulum-v1", {"method": "bco"}),
+        ("CartPole-v1", {"method": "gail", **ALGORITHM_1}),
+        ("Blackjack-v1", {"method": "gaifo"}),
         ("MinAtar/Seaquest-v1", {"reward": "preferential", "classifier.every": 256}),
         ("MinAtar/Breakout-v1", {"reward": "soft-preferential", **ALGORITHM_1}),
     ],

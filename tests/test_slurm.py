@@ -118,6 +118,33 @@ def test_the_pipeline_outlasts_requeues_and_reports_a_cancelled_job(root):
     assert len(list(root.parent.glob("scratch space/tiny/runs/*/cell.json"))) == 4
 
 
+def test_runs_outlast_preemption_and_the_failure_of_their_node(root):
+    make_fragile(root)
+    edit(root / SCALE, "steps: 1024", "steps: 49_152")
+    edit(root / SCALE, "seeds: [0]", "seeds: [0]\n    true_reward: false")
+    edit(root / "params.yaml", "scale: tiny", "scale: tiny\ncheckpoint_seconds: 0.1")
+    commit_all(root)
+    (root / "slow").touch()
+    launcher = sbatch(root, "repro.sbatch")
+    wait_for(lambda: len(logged(root, "training from")) == 2 or not jobs())
+    submitted = sorted(jobs("--partition=other"))
+
+    # A job of higher priority takes the whole node, the launcher's core too.
+    slurm("sbatch", "--partition=urgent", "--exclusive", "--output=/dev/null", "--wrap=true")
+    wait_for(lambda: len(logged(root, "training from")) == 4 or not jobs())
+    wait_for(lambda: len(list(root.glob("store/tiny/runs/*/checkpoint-earlier.pt"))) == 2)
+    node = f"NodeName={jobs(f'--jobs={submitted[0]}', show='%N')[0]}"
+    slurm("scontrol", "update", node, "State=DOWN", "Reason=test")
+    wait_for(lambda: not jobs("--states=running,completing"))
+    (root / "slow").unlink()
+    slurm("scontrol", "update", node, "State=RESUME")
+
+    assert final_state(launcher) == "COMPLETED"
+    assert [restarts(job) for job in (launcher, *submitted)] == [2, 2, 2]
+    assert sorted(logged(root, "training from"))[-2] > 0
+    assert [row["status"] for row in rows(root / "results/tiny/tables/runs.csv")] == ["done"] * 2
+
+
 def test_a_search_runs_its_trials_as_jobs(root):
     name = "it's $a search"
     (root / f"experiments/searches/{name}.yaml").write_text(

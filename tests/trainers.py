@@ -6,11 +6,13 @@ from inspiration.demos.record import record
 from inspiration.envs.actions import make_action_set
 from inspiration.runs.compose import compose
 from inspiration.runs.config import run_config
+from inspiration.runs.inputs import shown_to
 
 
 def trainer_for(env, demos=None, **settings):
     config = run_config({"env": env, "method": "inspiration" if demos else "constant"}, settings)
-    actions = make_action_set(config.actions, config.env_spec.make(1, 0))
+    actions = make_action_set(config.actions, probe := config.env_spec.make(1, 0))
+    demos = demos and shown_to(config, demos, probe, actions)
     return compose(config, actions, demos, "cpu")
 
 

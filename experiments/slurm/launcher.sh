@@ -3,10 +3,6 @@
 
 launch() {
   local warned=0 status=0
-  if [[ ! -f params.yaml ]]; then
-    echo "error: $PWD has no params.yaml; call sbatch from the project's root" >&2
-    return 1
-  fi
   PATH="$PATH:$PWD/.venv/bin"
   set -m  # the command gets a process group of its own, and does not ignore SIGINT
   "$@" &

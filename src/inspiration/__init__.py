@@ -4,21 +4,42 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from inspiration.demos.format import Demonstrations, load_demos
+    from inspiration.api import evaluate, record, train
+    from inspiration.demos.format import Demonstrations
+    from inspiration.demos.readers import load_demos
+    from inspiration.demos.writers import save_demos
     from inspiration.errors import InputError
-    from inspiration.learning.policy import load_policy
-    from inspiration.runs.api import evaluate, train
+    from inspiration.learning.policy import Policy, load_policy
+    from inspiration.report.sketches import plot_demos
+    from inspiration.study.new import init
 
-__all__ = ["Demonstrations", "InputError", "evaluate", "load_demos", "load_policy", "train"]
+__all__ = [
+    "Demonstrations",
+    "InputError",
+    "Policy",
+    "evaluate",
+    "init",
+    "load_demos",
+    "load_policy",
+    "plot_demos",
+    "record",
+    "save_demos",
+    "train",
+]
 
 # Imported on first use, so that the commands that need no PyTorch start without it.
 _HOMES = {
     "Demonstrations": "demos.format",
     "InputError": "errors",
-    "evaluate": "runs.api",
-    "load_demos": "demos.format",
+    "Policy": "learning.policy",
+    "evaluate": "api",
+    "init": "study.new",
+    "load_demos": "demos.readers",
     "load_policy": "learning.policy",
-    "train": "runs.api",
+    "plot_demos": "report.sketches",
+    "record": "api",
+    "save_demos": "demos.writers",
+    "train": "api",
 }
 
 

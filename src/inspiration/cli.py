@@ -19,6 +19,7 @@ app = App(
 demos_app = app.command(App(name="demos", help="Work with demonstration files."))
 
 Json = Annotated[bool, Parameter(name="--json")]
+EnvKwargs = Annotated[list[str] | None, Parameter(name="--env-kwarg")]
 ROOT = Path()
 
 
@@ -34,6 +35,9 @@ def train(
     learner: str | None = None,
     trunk: str | None = None,
     n_demos: int | None = None,
+    columns: str | None = None,
+    demo_columns: str | None = None,
+    env_kwargs: EnvKwargs = None,
     steps: int | None = None,
     seed: int | None = None,
     device: Literal["auto", "cpu", "cuda"] = "auto",
@@ -44,15 +48,16 @@ def train(
     Parameters
     ----------
     env
-        A Gymnasium id, such as Hopper-v5, MinAtar/Seaquest-v1 or ALE/Breakout-v5.
+        A Gymnasium id, such as Hopper-v5, ALE/Breakout-v5 or your own module:Env-v0.
     out
         The directory for the policy, the curve and result.json.
     demos
-        The expert's states, as an .npz file.
+        The expert's states, as .npz, .npy, .csv, .parquet, or a Minari or Hugging Face directory.
     actions
         native (the default), kmeans:K, grid:K, shifts, skills:NAME, or a JSON file.
     method
-        inspiration (the default), or a control: constant or true-reward.
+        inspiration (the default); a baseline: bc, bco, gail or gaifo; or a control: constant or
+        true-reward.
     reward
         basic (the default), preferential or soft-preferential.
     learner
@@ -61,8 +66,16 @@ def train(
         separate (the default) or shared. Algorithm 1 is a2c with shared.
     n_demos
         Use only the first N episodes.
+    columns
+        Compare only these columns of the agent's observation: positions from 0, ranges or a
+        dictionary's keys, as in 0:4,7.
+    demo_columns
+        The columns of the demonstrations that match them, in order: positions, ranges or names.
+    env_kwargs
+        KEY=VALUE, a keyword argument of the environment. Can be repeated.
     steps
-        The most primitive steps to train for (default 600000; MinAtar 3000000; ALE 10000000).
+        The most primitive steps to train for (default 600000; small vectors 400000; MinAtar
+        3000000; ALE 10000000).
     seed
         The run's seed (default 0).
     device
@@ -70,7 +83,9 @@ def train(
     overrides
         KEY=VALUE for any other setting, such as ppo.lr=3e-4. Can be repeated.
     """
-    from inspiration.runs.config import parse_overrides, run_config
+    from inspiration.api import train_with
+    from inspiration.runs.config import parse_overrides
+    from inspiration.settings import merge
 
     flags = {
         "env": env,
@@ -80,17 +95,15 @@ def train(
         "learner": learner,
         "trunk": trunk,
         "n_demos": n_demos,
+        "columns": columns,
+        "demo_columns": demo_columns,
+        "env_kwargs": env_kwargs and parse_overrides(env_kwargs, "--env-kwarg"),
         "steps": steps,
         "seed": seed,
     }
     given = {name: value for name, value in flags.items() if value is not None}
-    config = run_config(parse_overrides(overrides or []), given)
-
-    from inspiration.runs.api import train_config
-    from inspiration.runs.display import showing
-
-    with showing(config.steps) as watch:
-        result = train_config(config, demos, out, device, watch)
+    settings = merge(parse_overrides(overrides or [], "--set"), given)
+    result = train_with(settings, demos, out, device, progress=True)
     _show(result | {"out": str(out)}, as_json=False)
 
 
@@ -102,6 +115,8 @@ def evaluate(
     episodes: int = 20,
     seed: int = 0,
     env: str | None = None,
+    demos: Path | None = None,
+    video: Path | None = None,
     as_json: Json = False,
 ) -> None:
     """Play a trained policy on fresh episodes.
@@ -116,20 +131,119 @@ def evaluate(
         Chooses the episodes.
     env
         Play here, in place of the environment that it trained on.
+    demos
+        Also measure how far the agent's states are from these.
+    video
+        Film an episode into this .mp4, .webm or .gif.
     as_json
         Print JSON.
     """
-    from inspiration.runs import api
+    from inspiration import api
 
-    _show(api.evaluate(directory, episodes, seed, env), as_json)
+    _show(api.evaluate(directory, episodes, seed, env, demos=demos, video=video), as_json)
 
 
 @demos_app.command
 def info(file: Path, /, *, as_json: Json = False) -> None:
     """Check a demonstration file, and say what it holds."""
-    from inspiration.demos.format import load_demos
+    from inspiration.demos.readers import load_demos
 
     _show(load_demos(file).info(), as_json)
+
+
+@demos_app.command
+def record(
+    policy: Path,
+    /,
+    *,
+    out: Path,
+    episodes: int = 10,
+    seed: int = 0,
+    env: str | None = None,
+    env_kwargs: EnvKwargs = None,
+) -> None:
+    """Record a trained policy.
+
+    Parameters
+    ----------
+    policy
+        What `train` wrote, or its policy.safetensors.
+    out
+        A new .npz, .csv or .parquet file, or without a suffix a Minari dataset.
+    episodes
+        How many to record.
+    seed
+        Chooses the episodes.
+    env
+        Play here, in place of the environment that it trained on.
+    env_kwargs
+        KEY=VALUE, a keyword argument of the environment. Can be repeated.
+    """
+    from inspiration import api
+    from inspiration.demos.writers import check_target, save_demos
+    from inspiration.runs.config import parse_overrides
+
+    check_target(out)
+    changes = parse_overrides(env_kwargs or [], "--env-kwarg")
+    demos = api.record(policy, env, episodes=episodes, seed=seed, env_kwargs=changes)
+    _show(save_demos(demos, out).info(), as_json=False)
+
+
+@demos_app.command
+def convert(file: Path, out: Path, /) -> None:
+    """Write demonstrations as a new .npz, .csv or .parquet file, or without a suffix as Minari."""
+    from inspiration.demos.writers import save_demos
+
+    _show(save_demos(file, out).info(), as_json=False)
+
+
+@demos_app.command
+def plot(file: Path, out: Path, /) -> None:
+    """Draw each column against time, or a few frames, into a .png, .pdf or .svg."""
+    from inspiration.report.sketches import plot_demos
+
+    plot_demos(file, out)
+    print(out)
+
+
+@app.command
+def init(
+    directory: Path,
+    /,
+    *,
+    env: str | None = None,
+    demos: Path | None = None,
+    actions: str | None = None,
+    columns: str | None = None,
+    demo_columns: str | None = None,
+    env_kwargs: EnvKwargs = None,
+) -> None:
+    """Write a DVC study that compares the methods on your task. Without flags it has an example.
+
+    Parameters
+    ----------
+    directory
+        A new or empty one.
+    env
+        As for `train`. A module of yours in this directory is copied into the study.
+    demos
+        As for `train`. They are copied too.
+    actions
+        As for `train`.
+    columns
+        As for `train`.
+    demo_columns
+        As for `train`.
+    env_kwargs
+        As for `train`.
+    """
+    from inspiration.runs.config import parse_overrides
+    from inspiration.study import new
+
+    flags: dict[str, Any] = {"actions": actions, "columns": columns, "demo_columns": demo_columns}
+    flags["env_kwargs"] = parse_overrides(env_kwargs or [], "--env-kwarg")
+    new.init(directory, env, demos, **{name: value for name, value in flags.items() if value})
+    print(f"wrote {directory}; its README.md says what is there. In it, run `dvc repro`.")
 
 
 @app.command

@@ -1,1 +1,1 @@
-"""Demonstrations: the file format and recording."""
+"""Demonstrations: our format, other formats, recording, and matching them to an environment."""

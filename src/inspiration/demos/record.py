@@ -7,25 +7,26 @@ import numpy as np
 from inspiration.demos.format import Demonstrations
 from inspiration.envs import EnvSpec
 from inspiration.envs.base import Actor
-from inspiration.envs.episodes import play
-from inspiration.errors import InputError
+from inspiration.envs.episodes import Outsider, play
 
 
 def record(
-    spec: EnvSpec, expert: Actor, count: int, seed: np.random.SeedSequence
+    spec: EnvSpec, expert: Actor | Outsider, count: int, seed: np.random.SeedSequence
 ) -> Demonstrations:
-    """Record the states of `count` episodes, as they come: none is picked or dropped."""
-    played = play(spec, expert, count, seed, keep=["states"])
+    """Record `count` episodes, as they come: none is picked or dropped."""
+    played = play(spec, expert, count, seed, keep=["states", "actions"])
     episodes = played.states
-    distinct = len({hashlib.sha256(states.data).digest() for states in episodes})
-    if distinct < count:
-        raise InputError(
-            f"only {distinct} of the expert's {count} episodes on {spec.id} are distinct; "
-            "the environment's start or the expert needs some randomness"
-        )
     ends = (played.lengths + 1).cumsum()
     observations = np.empty((ends[-1], *episodes[0].shape[1:]), episodes[0].dtype)
     for end in ends[::-1]:  # letting go of each episode in turn, as Atari's take gigabytes
         states = episodes.pop()
         observations[end - len(states) : end] = states
-    return Demonstrations(observations, played.lengths + 1, played.terminated, played.returns)
+    actions, rewards = np.concatenate(played.actions), np.concatenate(played.rewards)
+    return Demonstrations(
+        observations, played.lengths + 1, played.terminated, played.returns, actions, rewards
+    )
+
+
+def count_distinct(demos: Demonstrations) -> int:
+    episodes = demos.by_episode(demos.observations)
+    return len({hashlib.sha256(states.data).digest() for states in episodes})

@@ -1,8 +1,10 @@
 """Batched environments. Importing this package registers `Roundabout-v0` with Gymnasium."""
 
+import json
 import pkgutil
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any
 
 import gymnasium
@@ -52,14 +54,40 @@ class EnvSpec:
         return SIMULATORS.get(self.id.removeprefix(f"{__name__}:"), ADAPTER)
 
     @property
+    def preset(self) -> str | None:
+        """Which defaults suit it: its family's, those for its kind of state, or the usual ones."""
+        if self.family or self.implementation != ADAPTER:
+            return self.family
+        return _preset(self.id, json.dumps(self.kwargs))
+
+    @property
     def widest(self) -> int:
         return getattr(pkgutil.resolve_name(self.implementation), "widest", BatchEnv.widest)
 
     def make(self, size: int, seed: int | np.random.SeedSequence) -> BatchEnv:
-        build = pkgutil.resolve_name(self.implementation)
+        return self._make(self.implementation, size, seed)
+
+    def make_to_film(self, seed: np.random.SeedSequence) -> BatchEnv:
+        """One copy, with the best `picture` that it has."""
+        if self.family:
+            return self.make(1, seed)
+        modes = self._make(ADAPTER, 1, seed).metadata.get("render_modes", ())
+        mode = {"render_mode": "rgb_array"} if "rgb_array" in modes else {}
+        return replace(self, kwargs={**self.kwargs, **mode})._make(ADAPTER, 1, seed)
+
+    def _make(self, implementation: str, size: int, seed: int | np.random.SeedSequence) -> BatchEnv:
+        build = pkgutil.resolve_name(implementation)
         try:
             env = build(self, size, np.random.default_rng(seed))
         except (gymnasium.error.Error, ImportError, TypeError) as error:
             raise InputError(f"env {self.id!r}: {error}") from error
         env.id = self.id
         return env
+
+
+@cache
+def _preset(name: str, kwargs: str) -> str | None:
+    env = EnvSpec(name, json.loads(kwargs)).make(1, 0)
+    if env.screen:
+        return "images" if min(env.screen.shape[:2]) >= 32 else "small-images"
+    return "small-vectors" if env.states.shape[1] < 8 else None

@@ -1,21 +1,23 @@
 """Action sets: what the agent chooses from, and how a choice becomes the environment's action."""
 
 import itertools
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from gymnasium.spaces import Discrete
+from gymnasium.spaces import Box, Discrete
 
 from inspiration.envs.base import Actions, BatchEnv
-from inspiration.envs.listings import MAX_ACTIONS, declared_skills, read_listing
+from inspiration.envs.listings import MAX_ACTIONS, declared_skills, read_listing, whole_bounds
 from inspiration.envs.roundabout import shifts
 from inspiration.errors import InputError, naming
 from inspiration.files import read_json
 
 MAX_FILE_BYTES = 10**7
+MAX_COMBINATIONS = 64  # of multi-discrete actions; past it, each entry is chosen apart
 
 # Controllers turn a table's row into an action that depends on the state.
 CONTROLLERS = {"shifts": shifts.follow}
@@ -23,10 +25,13 @@ CONTROLLERS = {"shifts": shifts.follow}
 
 @dataclass(frozen=True)
 class ActionSet:
-    """A choice among `skills` or the rows of `table`, or else any vector within `bounds`."""
+    """A choice among `skills` or the rows of `table`, or else any array within `bounds`.
+
+    Where `bounds` holds integers, so do the actions.
+    """
 
     table: np.ndarray | None = None  # [choices, ...]
-    bounds: np.ndarray | None = None  # [2, dimensions]: low, high
+    bounds: np.ndarray | None = None  # [2, ...]: low, high
     controller: str | None = None
     skills: list[np.ndarray] | None = None  # each [steps, ...]
 
@@ -39,7 +44,14 @@ class ActionSet:
         """The number of choices, or of dimensions."""
         if self.skills:
             return len(self.skills)
-        return len(self.table) if self.table is not None else self._bounds.shape[1]
+        return len(self.table) if self.table is not None else self._bounds[0].size
+
+    @property
+    def counts(self) -> list[int] | None:
+        """The number of values of each entry, if these are chosen apart and are whole."""
+        if self.bounds is None or self.bounds.dtype.kind == "f":
+            return None
+        return (self.bounds[1] - self.bounds[0] + 1).ravel().tolist()
 
     @property
     def longest(self) -> int:
@@ -55,17 +67,52 @@ class ActionSet:
         if self.skills:
             return [self.skills[choice] for choice in choices.tolist()]
         if self.table is None:
-            return choices.clip(*self._bounds)
+            low, high = self._bounds
+            arrays = choices.reshape(-1, *low.shape)
+            return low + arrays if self.counts else arrays.clip(low, high)
         if self.controller:
             return CONTROLLERS[self.controller](self.table[choices], states)
         return self.table[choices]
+
+    def effective(self, choices: np.ndarray) -> np.ndarray:
+        """The choices as they take effect, which for continuous ones is within the bounds."""
+        if self.discrete or self.counts:
+            return choices
+        return choices.clip(*self._bounds.reshape(2, -1))
+
+    def encode(self, actions: np.ndarray) -> np.ndarray:
+        """The choices that give these actions of the environment. Refuse any that none gives."""
+        assert not (self.skills or self.controller)
+        rows = self._bounds if self.table is None else self.table
+        rows, given = rows.reshape(len(rows), -1), actions.reshape(len(actions), -1)
+        if given.shape[1] != rows.shape[1]:
+            raise InputError(f"these have {given.shape[1]} numbers, and its own {rows.shape[1]}")
+        if self.table is not None:
+            choices = np.full(len(given), -1)
+            for choice, row in enumerate(rows):
+                choices[np.isclose(given, row, atol=1e-5).all(1)] = choice
+            foreign = choices < 0
+        elif self.counts:
+            choices = (given - rows[0]).astype(np.int64)
+            foreign = ((given < rows[0]) | (given > rows[1]) | (given % 1 != 0)).any(1)
+        else:  # a policy's samples are often recorded before the environment clips them
+            return given.clip(*rows).astype(np.float32)
+        if foreign.any():
+            first = foreign.argmax()
+            raise InputError(f"it cannot take action {first}, {actions[first]}")
+        return choices
 
     def random(self, states: np.ndarray, rng: np.random.Generator) -> Actions:
         """The random policy: uniform over the set."""
         if self.discrete:
             return self.decode(rng.integers(self.size, size=len(states)), states)
         low, high = self._bounds
-        return rng.uniform(low, high, (len(states), self.size)).astype(np.float32)
+        shape = len(states), *low.shape
+        if self.counts:
+            return rng.integers(low, high + 1, shape)
+        if not np.isfinite(self._bounds).all():
+            return rng.standard_normal(shape, np.float32).clip(low, high)
+        return rng.uniform(low, high, shape).astype(np.float32)
 
     def to_dict(self) -> dict[str, Any]:
         if self.skills:
@@ -79,7 +126,7 @@ class ActionSet:
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "ActionSet":
         if "bounds" in stored:
-            return cls(bounds=np.array(stored["bounds"], np.float32))
+            return cls(bounds=_primitives(stored["bounds"]))
         if "skills" in stored:
             return cls(skills=[_primitives(skill) for skill in stored["skills"]])
         return cls(_primitives(stored["table"]), controller=stored.get("controller"))
@@ -87,7 +134,7 @@ class ActionSet:
 
 def _primitives(rows: list) -> np.ndarray:
     array = np.array(rows)
-    return array.astype(np.float32) if array.ndim > 1 else array
+    return array.astype(np.float32) if array.dtype.kind == "f" else array
 
 
 def is_listed(spec: str) -> bool:
@@ -116,43 +163,52 @@ def check_action_spec(spec: str, env: BatchEnv) -> ActionSet:
     if kind != "kmeans":
         return make_action_set(spec, env)
     with naming(f"actions {spec!r}"):
-        return ActionSet(np.zeros((_count(argument), env.action_bounds().shape[1]), np.float32))
+        return ActionSet(np.zeros((_count(argument), *env.action_bounds().shape[1:]), np.float32))
 
 
 def _native(env: BatchEnv, *_: object) -> ActionSet:
     space = env.action_space
     if isinstance(space, Discrete):
         return ActionSet(np.arange(space.start, space.start + space.n))
-    return ActionSet(bounds=env.action_bounds())
+    if isinstance(space, Box) and space.low.dtype.kind == "f":
+        return ActionSet(bounds=env.action_bounds())
+    actions = ActionSet(bounds=(bounds := whole_bounds(space)))
+    if max(counts := actions.counts or []) > MAX_ACTIONS:
+        raise InputError(f"an entry has {max(counts)} values, past the limit of {MAX_ACTIONS}")
+    if math.prod(counts) > MAX_COMBINATIONS:
+        return actions
+    return ActionSet(bounds[0] + np.reshape(list(np.ndindex(*counts)), (-1, *bounds.shape[1:])))
 
 
 def _grid(env: BatchEnv, argument: str, _: object) -> ActionSet:
     count, (low, high) = _count(argument), env.action_bounds()
     if not np.isfinite([low, high]).all():
         raise InputError("a grid needs bounded actions")
-    if count ** len(low) > MAX_ACTIONS:
-        raise InputError(f"{count}^{len(low)} actions are more than the limit of {MAX_ACTIONS}")
-    axes = np.linspace(low, high, count).T
-    return ActionSet(np.array(list(itertools.product(*axes)), np.float32))
+    if count**low.size > MAX_ACTIONS:
+        raise InputError(f"{count}^{low.size} actions are more than the limit of {MAX_ACTIONS}")
+    axes = np.linspace(low.ravel(), high.ravel(), count).T
+    return ActionSet(np.array(list(itertools.product(*axes)), np.float32).reshape(-1, *low.shape))
 
 
 def _kmeans(env: BatchEnv, argument: str, expert_actions: np.ndarray | None) -> ActionSet:
-    count, (low, high) = _count(argument), env.action_bounds()
+    count, bounds = _count(argument), env.action_bounds()
+    low, high = bounds.reshape(2, -1)
     if expert_actions is None:
         raise InputError(
             "k-means needs expert actions, and the demonstrations hold none; "
             "give a JSON file of action vectors, or grid:K"
         )
-    if expert_actions.shape[1:] != low.shape:
+    if expert_actions[0].size != len(low):
         raise InputError(f"the expert's actions are not vectors of {len(low)} numbers")
-    points = expert_actions.clip(low, high).astype(np.float64)
+    points = expert_actions.reshape(-1, len(low)).clip(low, high).astype(np.float64)
     if len(np.unique(points, axis=0)) < count:
         raise InputError(f"the expert took fewer than {count} distinct actions")
     from sklearn.cluster import KMeans  # a second to import
 
     centres = KMeans(count, n_init=10, random_state=0).fit(points).cluster_centers_
     # Rounding hides the last bits, which vary with the number of threads.
-    return ActionSet(np.unique(centres.round(5), axis=0).clip(low, high).astype(np.float32))
+    table = np.unique(centres.round(5), axis=0).clip(low, high).astype(np.float32)
+    return ActionSet(table.reshape(-1, *bounds.shape[1:]))
 
 
 def _shifts(env: BatchEnv, *_: object) -> ActionSet:

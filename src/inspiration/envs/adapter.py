@@ -1,35 +1,44 @@
-"""Any Gymnasium environment with vector observations, as a batch."""
+"""Any Gymnasium environment, as a batch."""
+
+import sys
+import weakref
+from functools import cache
+from typing import Any
 
 import gymnasium
 import numpy as np
-from gymnasium.spaces import Box, Discrete
+from gymnasium.spaces import Box, Discrete, MultiBinary, MultiDiscrete
 
 from inspiration.envs import EnvSpec
 from inspiration.envs.base import BatchEnv
-from inspiration.errors import InputError
+from inspiration.envs.observer import Observer
+from inspiration.errors import InputError, naming
+
+HORIZON = 1000  # for an environment that is registered without a time limit
 
 
 class GymAdapter(BatchEnv):
     saved = (*BatchEnv.saved, "episodes")
     cheap_to_copy = False
+    widest = 32
 
     def __init__(self, spec: EnvSpec, size: int, rng: np.random.Generator) -> None:
-        self._envs = [
-            gymnasium.make(spec.id, spec.horizon, disable_env_checker=True, **spec.kwargs)
-            for _ in range(size)
-        ]
-        env = self._envs[0]
-        observations, actions = env.observation_space, env.action_space
-        if not (isinstance(observations, Box) and len(observations.shape) == 1):
-            raise InputError(f"env {spec.id!r}: observations must be vectors, not {observations}")
-        if not (isinstance(actions, Discrete) or (type(actions) is Box and actions.low.ndim == 1)):
-            raise InputError(f"env {spec.id!r}: actions must be discrete or vectors, not {actions}")
-        if env.spec is None or env.spec.max_episode_steps is None:
-            raise InputError(f"env {spec.id!r} has no time limit; give one with the key `horizon`")
-        self.observation_space, self.action_space = observations, actions
-        self._seeds = [0] * size
-        self._actions: list[list[np.ndarray]] = [[] for _ in range(size)]
-        super().__init__(size, env.spec.max_episode_steps, rng)
+        self._envs = [_make(spec) for _ in range(size)]
+        for env in self._envs:
+            weakref.finalize(self, env.close)
+        self.observation_space, self.action_space = env.observation_space, env.action_space
+        with naming(f"env {spec.id!r}"):
+            observer = Observer.of(env.observation_space)
+            if not isinstance(env.action_space, Box | Discrete | MultiBinary | MultiDiscrete):
+                raise InputError(
+                    f"actions must be discrete, multi-discrete or a Box, not {env.action_space}"
+                )
+        self.observer, self.screen = None if observer.plain else observer, observer.screen
+        limit = env.spec and env.spec.max_episode_steps
+        self.limited, self.metadata = bool(limit), env.metadata
+        self._seeds, self._latest = [0] * size, [None] * size
+        self._actions: list[list[Any]] = [[] for _ in range(size)]
+        super().__init__(size, limit or HORIZON, rng)
 
     @property
     def episodes(self) -> list[tuple[int, np.ndarray]]:
@@ -40,28 +49,55 @@ class GymAdapter(BatchEnv):
     def episodes(self, episodes: list[tuple[int, np.ndarray]]) -> None:
         for i, (seed, actions) in enumerate(episodes):
             self._begin(i, seed)
-            for action in actions:
+            for action in self._unbatch(actions) if len(actions) else ():
                 self._act(i, action)
 
-    def _begin(self, i: int, seed: int) -> np.ndarray:
-        self._seeds[i], self._actions[i] = seed, []
-        return self._envs[i].reset(seed=seed)[0]
+    def observations(self, which: np.ndarray) -> list[Any]:
+        return [self._latest[i] for i in which]
 
-    def _act(self, i: int, action: np.ndarray) -> tuple:
+    def picture(self) -> np.ndarray:
+        if self._envs[0].render_mode == "rgb_array":
+            return np.asarray(self._envs[0].render())
+        return super().picture()
+
+    def _begin(self, i: int, seed: int) -> Any:
+        self._seeds[i], self._actions[i] = seed, []
+        self._latest[i] = self._envs[i].reset(seed=seed)[0]
+        return self._latest[i]
+
+    def _act(self, i: int, action: Any) -> tuple:
         self._actions[i].append(action)
-        return self._envs[i].step(action)[:4]
+        self._latest[i], reward, terminated, truncated, _ = self._envs[i].step(action)
+        return self._latest[i], 0 if reward is None else reward, terminated, truncated
+
+    def _unbatch(self, actions: np.ndarray) -> Any:
+        if isinstance(space := self.action_space, Discrete):
+            return actions.tolist()
+        return actions.astype(space.dtype)  # a copy, which the environment may keep
+
+    def _states(self, observations: Any) -> np.ndarray:
+        if not self.observer:
+            return np.array(observations)
+        return self.observer.states(self.observer.columns(observations))
 
     def _restart(self, which: np.ndarray) -> np.ndarray:
-        return np.array([self._begin(i, int(self.rng.integers(2**31))) for i in which])
+        return self._states([self._begin(i, int(self.rng.integers(2**31))) for i in which])
 
     def _advance(
         self, actions: np.ndarray, which: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-        steps = [self._act(i, action) for i, action in zip(which, actions, strict=True)]
-        states, rewards, terminated, truncated = zip(*steps, strict=True)
+        steps = map(self._act, which.tolist(), self._unbatch(actions))
+        observations, rewards, terminated, truncated = zip(*steps, strict=True)
         return (
-            np.array(states),
-            np.array(rewards, float),
+            self._states(observations),
+            np.array(rewards, float).reshape(-1),
             np.array(terminated, bool),
             np.array(truncated, bool),
         )
+
+
+def _make(spec: EnvSpec) -> gymnasium.Env:
+    # MuJoCo would print each warning once for every copy, over the run's progress.
+    if (mujoco := sys.modules.get("mujoco")) and not mujoco.get_mju_user_warning():
+        mujoco.set_mju_user_warning(cache(lambda text: print(f"MuJoCo: {text}", file=sys.stderr)))
+    return gymnasium.make(spec.id, spec.horizon, disable_env_checker=True, **spec.kwargs)

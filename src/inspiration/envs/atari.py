@@ -81,6 +81,9 @@ class Atari(BatchEnv):
         for ale, console in zip(self._emulators, consoles, strict=True):
             ale.restoreState(ALEState(console.tobytes()))
 
+    def picture(self) -> np.ndarray:
+        return self._emulators[0].getScreenRGB()
+
     def _restart(self, which: np.ndarray) -> np.ndarray:
         most, frames = self._options.noop_max, []
         for i in which:

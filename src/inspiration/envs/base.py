@@ -2,12 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from gymnasium.spaces import Box, Space
 
-from inspiration.envs.screen import Screen
+from inspiration.envs.observer import Observer
+from inspiration.envs.screen import Screen, as_rgb
 from inspiration.errors import InputError
 
 # The environment's own actions [E, ...], or for each copy a skill: a sequence [k, ...] of them.
@@ -41,9 +42,12 @@ class BatchEnv(ABC):
     """
 
     id: str
-    observation_space: Box
+    observation_space: Space
     action_space: Space
     screen: Screen | None = None  # None: states are float32 vectors
+    observer: Observer | None = None  # None: observations are states as they are
+    limited = True  # whether `horizon` is the environment's own or the user's, and no default
+    metadata: Mapping[str, Any] = {"render_fps": 15}  # as Gymnasium has it
     action_names: Mapping[str, int] = {}
     saved: ClassVar[tuple[str, ...]] = ("rng", "elapsed", "states")
     widest: ClassVar[int] = 250  # the most copies worth making to play episodes
@@ -62,8 +66,16 @@ class BatchEnv(ABC):
         """The shape of one row of a demonstration."""
         return self.screen.frame_shape if self.screen else self.states.shape[1:]
 
+    @property
+    def brightest(self) -> int:
+        """The highest value in an image."""
+        if self.observer:
+            return self.observer.parts[0].top
+        assert isinstance(self.observation_space, Box)
+        return int(self.observation_space.high.max())
+
     def action_bounds(self) -> np.ndarray:
-        """The lowest and the highest action, [2, D]."""
+        """The lowest and the highest action, [2, ...]."""
         if not isinstance(self.action_space, Box):
             raise InputError("the environment's actions are discrete already; use native")
         return np.array([self.action_space.low, self.action_space.high], np.float32)
@@ -71,6 +83,16 @@ class BatchEnv(ABC):
     def frames(self, states: np.ndarray) -> np.ndarray:
         """What a demonstration stores of each state: of a stack, the newest frame."""
         return states[:, -1] if self.screen and self.screen.stacked else states
+
+    def observations(self, which: np.ndarray) -> list[Any]:
+        """What Gymnasium would show of the copies `which`."""
+        return list(self.states[which])
+
+    def picture(self) -> np.ndarray:
+        """The first copy, as RGB."""
+        if not self.screen:
+            raise InputError(f"env {self.id!r} cannot be filmed: it has no render mode rgb_array")
+        return as_rgb(self.frames(self.states)[0], self.brightest)
 
     def stagger(self, span: int) -> None:
         """Cut the first episodes short at even intervals over `span` steps.

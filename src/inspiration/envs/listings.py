@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from gymnasium.spaces import Box, Discrete
+from gymnasium.spaces import Box, Discrete, MultiDiscrete, Space
 
 from inspiration.envs.base import BatchEnv
 from inspiration.errors import InputError, naming, unknown
@@ -36,7 +36,7 @@ def read_listing(rows: Any, env: BatchEnv) -> list[np.ndarray]:
         raise InputError(f"expected a list of 2 to {MAX_ACTIONS} actions, or sequences of them")
     sequences = []
     for i, row in enumerate(rows):
-        vectors = isinstance(env.action_space, Box)
+        vectors = not isinstance(env.action_space, Discrete)
         skill = isinstance(row, list) and (not vectors or all(isinstance(x, list) for x in row))
         if skill and not 1 <= len(row) <= MAX_SKILL_STEPS:
             raise InputError(f"action {i} has {len(row)} steps, not 1 to {MAX_SKILL_STEPS}")
@@ -45,15 +45,26 @@ def read_listing(rows: Any, env: BatchEnv) -> list[np.ndarray]:
     return sequences
 
 
+def whole_bounds(space: Space) -> np.ndarray:
+    """The lowest and the highest of actions that are arrays of whole numbers, [2, ...]."""
+    if isinstance(space, MultiDiscrete):
+        return np.array([space.start, space.start + space.nvec - 1], np.int64)
+    if isinstance(space, Box):
+        return np.array([space.low, space.high], np.int64)
+    return np.array([np.full(space.shape or (), bit) for bit in (0, 1)])
+
+
 def _vector(i: int, given: Any, env: BatchEnv) -> np.ndarray:
-    low, high = env.action_bounds()
+    whole = np.dtype(env.action_space.dtype).kind != "f"
+    low, high = whole_bounds(env.action_space) if whole else env.action_bounds()
     numbers = isinstance(given, list) and all(type(x) in (int, float) for x in given)
-    if not numbers or len(given) != len(low):
-        raise InputError(f"action {i} is {given!r}, not a list of {len(low)} numbers")
-    vector = np.array(given, np.float32)
+    if not numbers or len(given) != low.size or (whole and any(x % 1 for x in given)):
+        kind = "whole numbers" if whole else "numbers"
+        raise InputError(f"action {i} is {given!r}, not a list of {low.size} {kind}")
+    vector = np.array(given, np.float32).reshape(low.shape)
     if not ((low <= vector) & (vector <= high)).all():
         raise InputError(f"action {i} is {given}, outside the bounds {low} to {high}")
-    return vector
+    return vector.astype(low.dtype)
 
 
 def _discrete(i: int, given: Any, env: BatchEnv) -> np.ndarray:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 
 @dataclass(frozen=True)
 class Screen:
@@ -21,3 +23,13 @@ class Screen:
     def planes(self) -> tuple[int, ...]:
         """The shape as [channels, H, W]."""
         return tuple(self.shape) if self.stacked else (self.shape[2], *self.shape[:2])
+
+
+def as_rgb(frame: np.ndarray, top: float) -> np.ndarray:
+    """Show [H, W] or [H, W, C], whose brightest is `top`. Other than 1 or 3 channels get hues."""
+    planes = np.atleast_3d(frame) / top
+    channels = planes.shape[2]
+    if channels not in (1, 3):
+        hues = np.arange(channels)[:, None] / channels - np.arange(3) / 3
+        planes = (planes[..., None] * (0.6 + 0.4 * np.cos(2 * np.pi * hues))).max(2)
+    return (255 * planes.clip(0, 1) * np.ones(3)).astype(np.uint8)

@@ -9,7 +9,6 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from inspiration.learning.layers import linear, mlp, tensor
-from inspiration.learning.networks import Moments
 from inspiration.learning.pairs import ImagePairs, VectorPairs
 from inspiration.learning.replay import Fitter
 from inspiration.learning.rollout import Transitions
@@ -34,7 +33,7 @@ class ActionHead:
             body = ConvTrunk(screen, config.convolutions, config.hidden)
         else:
             assert isinstance(pairs, VectorPairs)
-            (moments := Moments(parts.env.frame_shape, 0)).fix(*pairs.state_moments)
+            moments = pairs.standardiser(parts.policy.network)
             body = nn.Sequential(moments, mlp([*parts.env.frame_shape, *config.hidden], nn.ReLU))
         # One output for the state and one for each action, as most of a score is the state's.
         outputs = linear(config.hidden[-1], 1 + parts.policy.actions.size, 0.01)

@@ -34,7 +34,8 @@ def capture(thing: Any) -> Any:
 
 
 def restore(thing: Any, state: dict[str, Any]) -> None:
-    for name in thing.saved:
+    """What an earlier release did not save keeps the value that it starts with."""
+    for name in filter(state.__contains__, thing.saved):
         part = getattr(thing, name)
         if hasattr(part, "saved"):
             restore(part, state[name])

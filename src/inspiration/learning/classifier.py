@@ -1,16 +1,16 @@
 """The classifier c, which tells the expert's state transitions from the agent's."""
 
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import softplus
 
+from inspiration.learning.config import FitConfig
 from inspiration.learning.layers import linear, mlp, tensor
-from inspiration.learning.pairs import ImagePairs, VectorPairs
+from inspiration.learning.networks import ActorCritic
 from inspiration.learning.replay import Fitter, Replay
-from inspiration.learning.rollout import Transitions
 from inspiration.learning.source import Parts
 
 CHUNK = 2**21  # numbers scored at once
@@ -29,17 +29,27 @@ def calibrate(scores: np.ndarray, logit_penalty: float) -> np.ndarray:
     return (scores + logit_penalty * logits).clip(0, 1)
 
 
+class Pairs(Protocol):
+    """A state with what follows it: the next state, or for GAIL the action. See `pairs.py`."""
+
+    unit: int  # of the gradient penalty
+
+    def __call__(self, states: np.ndarray, sequels: np.ndarray, /) -> np.ndarray: ...
+    def expert(self, transitions: np.ndarray) -> np.ndarray: ...
+    def own_trunk(self, config: FitConfig) -> nn.Module: ...
+    def on_trunk(self, agent: ActorCritic) -> nn.Module: ...
+
+
 class Classifier:
     """A third head on the agent's trunk, or a network apart."""
 
     saved = ("network", "fitter", "memory", "rng")
 
-    def __init__(self, parts: Parts) -> None:
-        demos, agent, screen = parts.demos, parts.policy.network, parts.env.screen
+    def __init__(self, parts: Parts, pairs: Pairs) -> None:
+        demos, agent, self.pairs = parts.demos, parts.policy.network, pairs
         assert demos is not None
         self.config = config = parts.config.classifier
         self.rng, self._transitions = parts.rng, demos.transitions
-        self.pairs = ImagePairs(demos, screen) if screen else VectorPairs(demos)
 
         width, shared = config.hidden[-1], parts.config.trunk == "shared"
         body = [self.pairs.on_trunk(agent)] if shared else []
@@ -53,17 +63,17 @@ class Classifier:
         self.memory = Replay(config.memory)
 
     @torch.no_grad()
-    def scores(self, states: np.ndarray, next_states: np.ndarray) -> np.ndarray:
-        """The probability that each transition is the expert's, [B]."""
-        pairs = tensor(self.pairs(states, next_states), self.network)
+    def scores(self, states: np.ndarray, sequels: np.ndarray) -> np.ndarray:
+        """The probability that each pair is the expert's, [B]."""
+        pairs = tensor(self.pairs(states, sequels), self.network)
         chunks = pairs.split(max(1, CHUNK // pairs[0].numel()))
         logits = torch.cat([self.network(chunk) for chunk in chunks])[:, 0]
         # In single precision the sigmoid would round confident scores to ties.
         return logits.cpu().double().sigmoid().numpy()
 
-    def update(self, seen: Transitions) -> dict[str, float]:
-        self.memory.add(self.pairs(seen.states, seen.next_states))
-        return self.fitter.catch_up(len(seen.states), "classifier_loss", self._loss)
+    def update(self, states: np.ndarray, sequels: np.ndarray) -> dict[str, float]:
+        self.memory.add(self.pairs(states, sequels))
+        return self.fitter.catch_up(len(states), "classifier_loss", self._loss)
 
     def _loss(self) -> Tensor:
         """Binary cross-entropy, with penalties on the logit and on its slope between classes."""

@@ -57,7 +57,8 @@ class A2CConfig(GradientConfig):
 
 
 class PPOConfig(GradientConfig):
-    epochs: PositiveInt = 4
+    gamma: Discount = 0.985
+    epochs: PositiveInt = 8
     batch: PositiveInt = 512
     clip: PositiveFloat = 0.2
 
@@ -87,16 +88,27 @@ class FitConfig(Settings):
 
 
 class ModelConfig(FitConfig):
-    """What predicts the scores of Eqs. 5–6: the one-step model, or the per-action head."""
+    """What predicts the scores of Eqs. 5–6: the one-step model, or the per-action head.
+
+    For `bco` it is the inverse model.
+    """
 
     hidden: Widths = (128, 128)
 
 
 class ClassifierConfig(FitConfig):
     trunk_lr: PositiveFloat = 1e-4  # for its steps on a shared trunk; `lr` is then the head's
-    gradient_penalty: NonNegativeFloat = 1.0
+    gradient_penalty: NonNegativeFloat = 0.2
     logit_penalty: NonNegativeFloat = 0.0  # the weight of its square
     memory: PositiveInt = 40_000  # how many of the agent's latest transitions it learns from
+
+
+class CloneConfig(Settings):
+    """How `bc` and `bco` fit the policy."""
+
+    lr: PositiveFloat = 3e-3  # Adam's, decayed linearly to zero
+    batch: PositiveInt = 256
+    every: PositiveInt = 128  # of the run's `steps` for each batch
 
 
 class TaskRewardConfig(Settings):
@@ -118,6 +130,7 @@ class AgentConfig(Settings):
     network: NetworkConfig = NetworkConfig()
     classifier: ClassifierConfig = ClassifierConfig()
     model: ModelConfig = ModelConfig()
+    clone: CloneConfig = CloneConfig()
     a2c: A2CConfig = A2CConfig()
     ppo: PPOConfig = PPOConfig()
     trpo: TRPOConfig = TRPOConfig()

@@ -26,9 +26,12 @@ class OneStepModel:
         config, self._classifier, self._scale = parts.config.model, classifier, classifier.pairs
         self._batch, self.rng = config.batch, rng
         self._choices = choices = parts.policy.actions.size
-        self._size = size = len(self._scale.std) // 2
+        self._standardise = self._scale.standardiser(parts.policy.network)
+        # It reads the whole state, and predicts the entries that the classifier compares.
+        self._inputs, self._size = parts.env.frame_shape[0], len(self._scale.std) // 2
+        size = self._size
         self.network = nn.Sequential(
-            mlp([size, *config.hidden], nn.ReLU),
+            mlp([self._inputs, *config.hidden], nn.ReLU),
             linear(config.hidden[-1], choices * size, 0.01),
             nn.Unflatten(1, (choices, size)),
         ).to(parts.device)
@@ -40,7 +43,7 @@ class OneStepModel:
         size, scores = MAX_SCORES // self._choices, []
         for start in range(0, len(seen.states), size):
             chunk = Transitions(*(column[start : start + size] for column in seen))
-            futures = self.next_states(chunk).reshape(-1, self._size)
+            futures = self.next_states(chunk).reshape(-1, self._inputs)
             scores.append(self._classifier.scores(chunk.states.repeat(self._choices, 0), futures))
         return np.concatenate(scores).reshape(-1, self._choices)
 
@@ -51,19 +54,22 @@ class OneStepModel:
         It is the real next state, moved by the predicted difference from the action taken.
         So that action's is exact, and errors common to all actions cancel.
         """
-        inputs = self._scale(seen.states, seen.next_states)[:, : self._size]
-        steps = self.network(tensor(inputs, self.network)).cpu().numpy()
+        steps = self.network(self._standardise(tensor(seen.states, self.network))).cpu().numpy()
         taken = steps[np.arange(len(steps)), seen.actions, None]
-        return seen.next_states[:, None] + (steps - taken) * self._scale.std[self._size :]
+        futures = seen.next_states[:, None].repeat(self._choices, 1)
+        futures[..., self._scale.entries] += (steps - taken) * self._scale.std[self._size :]
+        return futures
 
     def update(self, seen: Transitions, _scores: np.ndarray) -> dict[str, float]:
-        self.memory.add(self._scale(seen.states, seen.next_states), seen.actions)
+        states = self._standardise(tensor(seen.states, self.network)).cpu().numpy()
+        steps = self._scale(seen.states, seen.next_states)[:, self._size :]
+        self.memory.add(np.concatenate([states, steps], 1), seen.actions)
         return self.fitter.catch_up(len(seen.states), "model_loss", self._loss)
 
     def _loss(self) -> Tensor:
         pairs, actions = (
             tensor(x, self.network) for x in self.memory.sample(self._batch, self.rng)
         )
-        states, steps = pairs.chunk(2, 1)
+        states, steps = pairs.split([self._inputs, self._size], 1)
         rows = torch.arange(len(actions), device=actions.device)
         return smooth_l1_loss(self.network(states)[rows, actions], steps, beta=0.1)

@@ -6,36 +6,96 @@ and that rest is scored like any other part of the episode: by how far it is the
 """
 
 import numpy as np
+import torch
 
-from inspiration.demos.format import Demonstrations
-from inspiration.learning.rollout import Rollout
+from inspiration.demos.format import Demonstrations, evenly
+from inspiration.learning.rollout import Rollout, Transitions
+from inspiration.learning.source import Parts
 
 MEMORY = 64  # the agent's latest episodes
+MAX_JUDGED, MAX_NUMBERS = 256, 2**20  # of demonstrations, and of the states they are held to
+TINY = 1e-6
 
 
 class Endings:
-    saved = ("rests",)
+    saved = ("rests", "verdicts")
 
-    def __init__(self, demos: Demonstrations, horizon: int) -> None:
-        self._horizon = horizon
-        terminated = np.zeros(demos.episodes) if demos.terminated is None else demos.terminated
-        self._expert_rest = self._rest(demos.episode_lengths - 1, terminated != 0).mean()
+    def __init__(self, parts: Parts) -> None:
+        demos = parts.demos
+        assert demos is not None
+        self._horizon = parts.env.horizon
+        self._unused = self._rest(demos.episode_lengths - 1, True)
+        self._terminated = demos.terminated
+        self.verdicts = Verdicts(parts, demos) if demos.terminated is None else None
         self.rests = np.zeros(0)
+
+    @property
+    def _expert_rest(self) -> float:
+        if self.verdicts:
+            return (self._unused[self.verdicts.episodes] * self.verdicts.terminated).mean()
+        return (self._unused * (self._terminated != 0)).mean()
 
     def score(self, rollout: Rollout, last_scores: np.ndarray) -> np.ndarray:
         """Note the rollout's endings, and return the probability that each rest is the expert's.
 
-        `last_scores` is c of each terminating transition. Its odds are multiplied by how much
-        longer the expert rests than the agent.
+        `last_scores` is c of each terminating transition. Its odds are multiplied by the expert's
+        odds of resting, over the agent's. So it pays more the longer the agent takes to get there.
         """
         ended = rollout.ended.ravel()
         rests = self._rest(rollout.lengths[ended], rollout.decisions.terminated[ended])
         self.rests = np.concatenate([self.rests, rests])[-max(MEMORY, len(rests)) :]
         if not len(last_scores):
             return last_scores
-        expert, agent = self._expert_rest * last_scores, self.rests.mean() * (1 - last_scores)
+        if self.verdicts:
+            self.verdicts.learn(rollout.transitions)
+        theirs, ours = self._expert_rest, self.rests.mean()
+        expert, agent = theirs * (1 - ours) * last_scores, ours * (1 - theirs) * (1 - last_scores)
         return expert / (expert + agent + 1e-300)
 
-    def _rest(self, lengths: np.ndarray, terminated: np.ndarray) -> np.ndarray:
+    def _rest(self, lengths: np.ndarray, terminated: np.ndarray | bool) -> np.ndarray:
         """The share of the time limit that each episode leaves unused."""
         return terminated * np.maximum(1 - lengths / self._horizon, 0)
+
+
+class Verdicts:
+    """Which demonstrations terminated, where their file does not say.
+
+    One that stops early may have reached a goal, or its recording may have been cut. It counts as
+    terminated once the agent has terminated nearer to its last state than any demonstration passes
+    on its way.
+    """
+
+    saved = ("nearest",)
+
+    def __init__(self, parts: Parts, demos: Demonstrations) -> None:
+        self._frames, self._entries = parts.env.frames, parts.entries
+        self.episodes = evenly(np.arange(demos.episodes), MAX_JUDGED)
+        rows = evenly(demos.starts, MAX_NUMBERS // demos.observations[0].size + 256)
+        owners = demos.last_rows.searchsorted(rows)
+        left = (demos.last_rows[owners] - rows) / (demos.episode_lengths[owners] - 1)
+        passed = demos.rows(rows).reshape(len(rows), -1).astype(float)
+        spread = np.zeros(1) if parts.env.screen else passed.std(0)
+        self._mean, self._unit = passed.mean(0), np.where(spread > TINY, spread, 1)
+        self._last = self._scaled(demos.rows(demos.last_rows[self.episodes]))
+        # On its way: not in an episode's last fifth, nor in the latter half of this same one.
+        on_the_way = left >= np.where(self.episodes[:, None] == owners, 0.5, 0.2)
+        self._passing = self._gaps(passed).min(1, where=on_the_way, initial=np.inf)
+        self.nearest = np.full(len(self.episodes), np.inf)
+
+    @property
+    def terminated(self) -> np.ndarray:
+        return self.nearest < self._passing
+
+    def learn(self, seen: Transitions) -> None:
+        for states in seen.states, seen.next_states:  # a file may lack its final states
+            ends = self._frames(states[seen.terminated])
+            ends = ends if self._entries is None else ends[:, self._entries]
+            self.nearest = np.minimum(self.nearest, self._gaps(ends).min(1))
+
+    def _scaled(self, states: np.ndarray) -> np.ndarray:
+        return (states.reshape(len(states), -1) - self._mean) / self._unit
+
+    def _gaps(self, states: np.ndarray) -> np.ndarray:
+        """The distance from each demonstration's last state to each of these, [episodes, B]."""
+        last, others = torch.from_numpy(self._last), torch.from_numpy(self._scaled(states))
+        return torch.cdist(last, others).numpy()

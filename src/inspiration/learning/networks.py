@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from inspiration.envs.screen import Screen
-from inspiration.learning.distributions import Categorical, Gaussian
+from inspiration.learning.distributions import Categorical, Gaussian, MultiCategorical
 from inspiration.learning.layers import linear, mlp, tensor
 from inspiration.learning.tape import Tape
 from inspiration.learning.vision import ConvTrunk
@@ -60,13 +60,14 @@ class ActorCritic(nn.Module):
     """A trunk φ with a policy head and a value head. The value can have a trunk of its own.
 
     `inputs` is the length of a state, or for images the `screen`, `convolutions` and `layer_norm`
-    of a `ConvTrunk`.
+    of a `ConvTrunk`. `outputs` is the number of choices or of dimensions, or else a list with the
+    number of values of each entry of a multi-discrete action.
     """
 
     def __init__(
         self,
         inputs: int | dict[str, Any],
-        outputs: int,
+        outputs: int | list[int],
         discrete: bool,
         hidden: Sequence[int],
         activation: str,
@@ -93,8 +94,12 @@ class ActorCritic(nn.Module):
         self.state_moments = Moments(self.shape, floor=1e-4) if isinstance(inputs, int) else None
         self.return_moments = Moments((), floor=1e-2)
         self.trunk = trunk()
-        self.policy_head = linear(self.width, outputs, 0.01)
-        self.distribution = Categorical() if discrete else Gaussian(outputs)
+        self.policy_head = linear(self.width, int(np.sum(outputs)), 0.01)
+        self.distribution: Categorical | Gaussian
+        if isinstance(outputs, list):
+            self.distribution = MultiCategorical(outputs)
+        else:
+            self.distribution = Categorical() if discrete else Gaussian(outputs)
         self.value_trunk = trunk() if separate_value else None
         self.value_head = linear(self.width, 1, 1.0)
 

@@ -10,9 +10,10 @@ from torch import Tensor, nn
 
 from inspiration.demos.format import Demonstrations
 from inspiration.envs.screen import Screen
-from inspiration.learning.config import ClassifierConfig
+from inspiration.learning.config import FitConfig
 from inspiration.learning.layers import mlp
-from inspiration.learning.networks import ActorCritic
+from inspiration.learning.networks import ActorCritic, Moments
+from inspiration.learning.source import Parts
 from inspiration.learning.vision import ConvTrunk
 
 TINY = 1e-6  # a smaller standard deviation is rounding
@@ -20,12 +21,17 @@ GENTLE = 0.5  # an image classifier starts with small weights, so that it cannot
 
 
 class VectorPairs:
-    """(s, s′ - s), each standardised by the demonstrations' statistics."""
+    """(s, s′ - s), each standardised by the demonstrations' statistics.
+
+    With `entries`, the demonstrations show just those of the agent's state.
+    """
 
     unit = 1
 
-    def __init__(self, demos: Demonstrations) -> None:
-        observations, starts = demos.observations.astype(np.float32, copy=False), demos.starts
+    def __init__(self, demos: Demonstrations, entries: np.ndarray | None = None) -> None:
+        self.entries = slice(None) if entries is None else entries
+        self._demos, self._starts = demos, demos.starts
+        observations, starts = demos.observations.astype(np.float32, copy=False), self._starts
         states, next_states = observations[starts], observations[starts + 1]
         pairs = np.concatenate([states, next_states - states], -1)
         self.mean = pairs.mean(0, np.float64).astype(np.float32)
@@ -41,12 +47,24 @@ class VectorPairs:
         self._expert = (pairs - self.mean) / self.std
 
     def __call__(self, states: np.ndarray, next_states: np.ndarray) -> np.ndarray:
+        states, next_states = states[:, self.entries], next_states[:, self.entries]
         return (np.concatenate([states, next_states - states], -1) - self.mean) / self.std
 
     def expert(self, transitions: np.ndarray) -> np.ndarray:
         return self._expert[transitions]
 
-    def own_trunk(self, config: ClassifierConfig) -> nn.Module:
+    def expert_states(self, transitions: np.ndarray) -> np.ndarray:
+        return self._demos.observations[self._starts[transitions]].astype(np.float32)
+
+    def standardiser(self, agent: ActorCritic) -> Moments:
+        """For the agent's whole state: by the demonstrations if they show it, else by its own."""
+        assert agent.state_moments
+        if not isinstance(self.entries, slice):
+            return agent.state_moments
+        (moments := Moments(agent.shape, 0)).fix(*self.state_moments)
+        return moments.to(agent.state_moments.mean.device)
+
+    def own_trunk(self, config: FitConfig) -> nn.Module:
         return mlp([len(self.mean), *config.hidden], nn.ReLU)
 
     def on_trunk(self, agent: ActorCritic) -> nn.Module:
@@ -75,11 +93,22 @@ class ImagePairs:
         window = rows[:, None] + np.arange(1 - self._screen.shape[0], 2)
         return demos.rows(np.maximum(window, self._openings[transitions, None]))
 
-    def own_trunk(self, config: ClassifierConfig) -> nn.Module:
+    def expert_states(self, transitions: np.ndarray) -> np.ndarray:
+        if self._screen.stacked:
+            return self.expert(transitions)[:, :-1]
+        return self._demos.rows(self._starts[transitions])
+
+    def own_trunk(self, config: FitConfig) -> nn.Module:
         return ConvTrunk(self._screen, config.convolutions, config.hidden, pair=True, gain=GENTLE)
 
     def on_trunk(self, agent: ActorCritic) -> nn.Module:
         return _ImageFeatures(agent, self._screen.stacked)
+
+
+def transition_pairs(parts: Parts) -> VectorPairs | ImagePairs:
+    assert parts.demos is not None
+    screen = parts.env.screen
+    return ImagePairs(parts.demos, screen) if screen else VectorPairs(parts.demos, parts.entries)
 
 
 def _features(agent: ActorCritic, states: Tensor, next_states: Tensor, magnify: float) -> Tensor:

@@ -3,20 +3,22 @@
 import json
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import safetensors.torch
 import torch
-from numpy.typing import ArrayLike
 
 from inspiration.envs import EnvSpec
 from inspiration.envs.actions import ActionSet
-from inspiration.envs.base import Actions
+from inspiration.envs.base import Actions, Actor
+from inspiration.envs.observer import Observer
 from inspiration.errors import InputError, naming
 from inspiration.files import atomic, check_version
 from inspiration.learning.networks import ActorCritic
 
-FORMAT_VERSION = 2  # adds images, skills and `greedy` to version 1
+# Version 2 adds images, skills and `greedy`, and 3 the observer and scaled or whole actions.
+FORMAT_VERSION = 3
 FILE_NAME = "policy.safetensors"
 
 
@@ -32,23 +34,32 @@ class Policy:
     env: EnvSpec
     greedy: bool = True  # it takes the likeliest action, and otherwise samples with `rng`
     rng: np.random.Generator = field(default_factory=np.random.default_rng)
+    observer: Observer | None = None
 
-    def __call__(self, observation: ArrayLike) -> Actions:
+    def __call__(self, observation: Any) -> Actions:
+        if self.observer:
+            columns, batch = self.observer.read(observation)
+            states = self.observer.states(columns)
+            actions = self.act(states.astype(np.uint8) if self.observer.screen else states)
+            return actions if batch else actions[0]
         shape, images = self.network.shape, self.network.sees_images
         states = np.array(observation, None if images else np.float32)
         if shape not in (states.shape, states.shape[1:]):
-            batch = ", ".join(map(str, ["B", *shape]))
-            raise InputError(f"observation has shape {states.shape}, not {shape} or ({batch})")
+            several = ", ".join(map(str, ["B", *shape]))
+            raise InputError(f"observation has shape {states.shape}, not {shape} or ({several})")
         if images and states.dtype.kind == "f":
             raise InputError(f"observation holds {states.dtype}; images must be unscaled uint8")
         if states.shape == shape:
-            return self(states[None])[0]
+            return self.act(states[None])[0]
+        return self.act(states)
+
+    def act(self, states: np.ndarray) -> Actions:
         choices = self.network.choose(states, None if self.greedy else self.rng)
         return self.actions.decode(choices, states)
 
-    def seeded(self, seed: np.random.SeedSequence) -> "Policy":
-        """The same policy, sampling repeatably and apart from an environment with this seed."""
-        return replace(self, rng=np.random.Generator(np.random.PCG64(seed).jumped()))
+    def seeded(self, seed: np.random.SeedSequence) -> Actor:
+        """`act`, sampling repeatably and apart from an environment with this seed."""
+        return replace(self, rng=np.random.Generator(np.random.PCG64(seed).jumped())).act
 
     def save(self, path: Path) -> None:
         header = {
@@ -57,6 +68,7 @@ class Policy:
             "actions": self.actions.to_dict(),
             "env": asdict(self.env),
             "greedy": self.greedy,
+            "observer": self.observer and self.observer.to_list(),
         }
         weights = {name: w.contiguous() for name, w in self.network.state_dict().items()}
         with atomic(path) as file:
@@ -79,4 +91,5 @@ def load_policy(path: Path | str) -> Policy:
         network = ActorCritic(**header["network"])
     network.load_state_dict(weights)
     actions, env = ActionSet.from_dict(header["actions"]), EnvSpec(**header["env"])
-    return Policy(network, actions, env, header.get("greedy", True))
+    observer = Observer.from_list(header["observer"]) if header.get("observer") else None
+    return Policy(network, actions, env, header.get("greedy", True), observer=observer)

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.optim.optimizer import ParamsT
 
-from inspiration.learning.config import FitConfig
+from inspiration.learning.config import CloneConfig, FitConfig
 
 
 class Replay:
@@ -39,7 +39,7 @@ class Fitter:
 
     saved = ("optimiser", "owed")
 
-    def __init__(self, weights: ParamsT, config: FitConfig) -> None:
+    def __init__(self, weights: ParamsT, config: CloneConfig | FitConfig) -> None:
         self.optimiser = torch.optim.Adam(weights, config.lr, fused=True)
         self._every = config.every
         self.owed = 0

@@ -19,10 +19,11 @@ class Parts(NamedTuple):
 
     config: AgentConfig
     policy: Policy
-    demos: Demonstrations | None  # states only
+    demos: Demonstrations | None  # states only, but for the methods that need actions
     env: BatchEnv  # as it starts; a source never steps it
     device: torch.device
     rng: np.random.Generator
+    entries: np.ndarray | None = None  # of the agent's state, which `demos` show; None: all
 
     def place(self, network: torch.nn.Module) -> torch.nn.Module:
         """Move a new network to the run's device, ready for this environment's states."""

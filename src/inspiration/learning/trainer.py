@@ -1,33 +1,35 @@
 """The training loop of experts, imitators and controls alike."""
 
-from dataclasses import dataclass, field
+from abc import ABC, abstractmethod
+from typing import ClassVar
 
 import numpy as np
 
-from inspiration.envs.base import BatchEnv
+from inspiration.learning.learners import LEARNERS
 from inspiration.learning.networks import ActorCritic
 from inspiration.learning.onpolicy import OnPolicy
-from inspiration.learning.policy import Policy
-from inspiration.learning.rollout import collect
-from inspiration.learning.source import RewardSource
+from inspiration.learning.rollout import Rollout, collect
+from inspiration.learning.source import Parts, RewardSource
+from inspiration.learning.tape import Tape
 
 
-@dataclass
-class Trainer:
-    env: BatchEnv
-    policy: Policy
-    learner: OnPolicy
-    source: RewardSource
-    rng: np.random.Generator
-    budget: int  # primitive steps, never exceeded
-    steps: int = 0
-    totals: dict[str, list[float]] = field(default_factory=dict)
+class Training(ABC):
+    """Spends a budget of primitive steps, and never more."""
 
-    saved = ("env", "network", "learner", "source", "rng", "steps", "totals")
+    saved: ClassVar[tuple[str, ...]] = ("env", "network", "rng", "steps", "totals")
+
+    def __init__(self, parts: Parts, rng: np.random.Generator, budget: int) -> None:
+        self.parts, self.env, self.policy = parts, parts.env, parts.policy
+        self.rng, self.budget, self.steps = rng, budget, 0
+        self.totals: dict[str, list[float]] = {}
 
     @property
     def network(self) -> ActorCritic:
         return self.policy.network
+
+    @property
+    def env_steps(self) -> int:
+        return self.steps
 
     @property
     def finished(self) -> bool:
@@ -38,16 +40,14 @@ class Trainer:
         """The most steps that one decision in every environment can take."""
         return self.env.size * self.policy.actions.longest
 
-    def iterate(self) -> None:
-        """One pass of Algorithm 1: act, score, then update policy, value and classifier."""
-        length = min(self.learner.config.rollout, (self.budget - self.steps) // self._stride)
-        rollout = collect(self.env, self.policy, length, self.rng, self.learner.tape())
-        rewards = self.source.rewards(rollout)
-        metrics = {"reward": float(rewards.mean())}
-        metrics |= self.learner.update(self.source.view(rollout), rewards, self.steps / self.budget)
-        metrics |= self.source.update(rollout)
-        self.steps += len(rewards)
+    @property
+    def _decisions(self) -> int:
+        """In each environment, before the next update."""
+        return min(self.parts.config.learning.rollout, (self.budget - self.steps) // self._stride)
 
+    def iterate(self) -> None:
+        spent, metrics = self._advance()
+        self.steps += spent
         for name, value in metrics.items():
             if not np.isfinite(value):
                 raise FloatingPointError(f"{name} is {value} after {self.steps} steps")
@@ -58,3 +58,44 @@ class Trainer:
         """The mean of each metric since the last call."""
         totals, self.totals = self.totals, {}
         return {name: total / count for name, (total, count) in totals.items()}
+
+    def diagnose(self, episodes: int, seed: np.random.SeedSequence) -> dict[str, float]:
+        return {}
+
+    def _collect(self, tape: Tape | None = None) -> Rollout:
+        return collect(self.env, self.policy, self._decisions, self.rng, tape)
+
+    @abstractmethod
+    def _advance(self) -> tuple[int, dict[str, float]]:
+        """Make one update. Return the steps that it spent, and its metrics."""
+
+
+class Reinforcement(Training):
+    """A learner, paid by a source."""
+
+    saved = (*Training.saved, "learner", "source")
+
+    def __init__(
+        self,
+        parts: Parts,
+        rng: np.random.Generator,
+        budget: int,
+        source: RewardSource,
+        learner_rng: np.random.Generator,
+    ) -> None:
+        super().__init__(parts, rng, budget)
+        config, self.source = parts.config, source
+        self.learner: OnPolicy = LEARNERS.load(config.learner).Learner(
+            self.network, config.learning, learner_rng
+        )
+
+    def _advance(self) -> tuple[int, dict[str, float]]:
+        """One pass of Algorithm 1: act, score, then update policy, value and classifier."""
+        rollout = self._collect(self.learner.tape())
+        rewards = self.source.rewards(rollout)
+        metrics = {"reward": float(rewards.mean())}
+        metrics |= self.learner.update(self.source.view(rollout), rewards, self.steps / self.budget)
+        return len(rewards), metrics | self.source.update(rollout)
+
+    def diagnose(self, episodes: int, seed: np.random.SeedSequence) -> dict[str, float]:
+        return self.source.diagnose(episodes, seed)

@@ -1,5 +1,14 @@
-"""One module a method. Each defines `NEEDS_DEMOS`, and `Source`, which is built from `Parts`."""
+"""One module a method, each a short composition of `learning`'s parts.
+
+A module defines `NEEDS_DEMOS`, and either `Source`, a `RewardSource` that pays the chosen learner,
+or a `Trainer` of its own.
+"""
 
 from inspiration.plugins import Choices
 
 METHODS = Choices("method", __name__)
+
+# What a plan must know without importing the methods, and PyTorch with them.
+CONTROLS = ("constant", "true-reward")
+NEED_ACTIONS = ("bc", "gail")  # every other method is given states alone
+CLONE = ("bc", "bco")  # they run the policy on the expert's states, and take single steps

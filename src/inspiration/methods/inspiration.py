@@ -7,6 +7,7 @@ from inspiration.learning.classifier import Classifier, calibrate
 from inspiration.learning.dynamics import OneStepModel
 from inspiration.learning.endings import Endings
 from inspiration.learning.lookahead import measure_ranks
+from inspiration.learning.pairs import transition_pairs
 from inspiration.learning.rewards import REWARDS
 from inspiration.learning.rollout import Rollout
 from inspiration.learning.source import Parts, RewardSource
@@ -22,17 +23,14 @@ class Source(RewardSource):
     def __init__(self, parts: Parts) -> None:
         super().__init__(parts)
         config, actions = parts.config, parts.policy.actions
-        assert parts.demos is not None
         self._gamma, self._equation = config.learning.gamma, REWARDS.load(config.reward)
-        self.classifier = Classifier(parts)
-        self.endings = None
-        if config.endings == "demonstrated":
-            self.endings = Endings(parts.demos, parts.env.horizon)
+        self.classifier = Classifier(parts, pairs := transition_pairs(parts))
+        self.endings = Endings(parts) if config.endings == "demonstrated" else None
         self.model: ActionHead | OneStepModel | None = None
         if self._equation.ALL_ACTIONS:
             rng = parts.rng.spawn(1)[0]
             if parts.env.screen or actions.skills:
-                self.model = ActionHead(parts, self.classifier.pairs, rng)
+                self.model = ActionHead(parts, pairs, rng)
             else:
                 self.model = OneStepModel(parts, self.classifier, rng)
 
@@ -52,7 +50,9 @@ class Source(RewardSource):
         return rewards
 
     def update(self, rollout: Rollout) -> dict[str, float]:
-        metrics = self.classifier.update(rollout.transitions)
+        metrics = self.classifier.update(
+            rollout.transitions.states, rollout.transitions.next_states
+        )
         if self.model:
             scores = rollout.total(self._own) / rollout.durations
             metrics |= self.model.update(rollout.decisions, scores)

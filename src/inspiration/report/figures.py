@@ -22,9 +22,13 @@ COLOURS = {
     "basic": "#0072B2",
     "preferential": "#D55E00",
     "soft-preferential": "#009E73",
+    "gaifo": "#CC79A7",
+    "bco": "#E69F00",
+    "gail": "#56B4E9",
+    "bc": "#000000",
     "constant": "#7F7F7F",
 }
-SPARE_COLOURS = ["#CC79A7", "#E69F00", "#56B4E9", "#F0E442"]
+SPARE_COLOURS = ["#882255", "#999933", "#332288", "#44AA99"]  # Paul Tol's
 REFERENCE_DASHES = {"expert": (0, (5, 2)), "random": (0, (1, 1.5))}
 HEADINGS = {
     1: "Shared actions",
@@ -52,16 +56,22 @@ def draw(results: Results, folder: Path) -> list[Path]:
     views = {
         "": (_curves, "Environment steps", "Lines are means; bands span every run."),
         "_demos": (_across_n, "Demonstrations N", "Final policies; each dot is a run."),
+        "_distance": (_curves, "Environment steps", "Lower is nearer to the demonstrations."),
     }
     notes, written = results.notes(), []
     with mpl.rc_context(STYLE):
         for number, tasks in results.figures().items():
             for suffix, (panel, x_label, caption) in views.items():
-                figure = _figure(results, number, tasks, panel, x_label, [caption, *notes])
+                source, shown = results, tasks
+                if suffix == "_distance":  # for users' own recordings, whose task may pay nothing
+                    source, shown = results.by_distance(), list(filter(results.is_adopted, tasks))
+                if not shown:
+                    continue
+                figure = _figure(source, number, shown, panel, x_label, [caption, *notes])
                 written.append(path := folder / f"figure{number}{suffix}.png")
                 save(figure, path)
     for path in folder.glob("figure*"):  # of a figure that the scale has dropped
-        ours = re.fullmatch(r"figure\d+(_demos)?\.(png|pdf)", path.name)
+        ours = re.fullmatch(r"figure\d+(_demos|_distance)?\.(png|pdf)", path.name)
         if ours and path.with_suffix(".png") not in written:
             path.unlink()
     return written
@@ -88,11 +98,11 @@ def _figure(
     colours = {arm: colour for arm, colour in COLOURS.items() if arm in arms}
     colours |= {arm: SPARE_COLOURS[i % len(SPARE_COLOURS)] for i, arm in enumerate(others)}
 
-    size = max(PANEL[0] * len(tasks), 6.5), PANEL[1] * len(learners) + 1.0
+    size = max(PANEL[0] * len(tasks), 6.5), PANEL[1] * len(learners) + 1.0 + (len(arms) > 4) / 2
     figure = Figure(size, layout="constrained")
     grid = figure.subplots(len(learners), len(tasks), squeeze=False, sharey="col")
     for row, (learner, learner_title) in zip(grid, learners.items(), strict=True):
-        row[0].set_ylabel(f"{learner_title}\nReturn")
+        row[0].set_ylabel(f"{learner_title}\n{results.measure}")
         for axes, (task, task_title) in zip(row, tasks.items(), strict=True):
             here, lines = (
                 t[(t["task"] == task) & (t["learner"] == learner)] for t in (runs, curves)
@@ -111,13 +121,14 @@ def _figure(
     handles += [
         Line2D([], [], color="black", ls=dashes, lw=0.9, label=policy)
         for policy, dashes in REFERENCE_DASHES.items()
+        if any(pd.notna(results.reference(task, policy)) for task in tasks)
     ]
     simulators = ", ".join(dict.fromkeys(map(results.simulator, tasks)))
     heading = f"Figure {number}. {HEADINGS.get(number, 'Imitation')}, on {simulators}"
     figure.legend(
         handles=handles,
         loc="outside upper center",
-        ncols=6 if len(tasks) > 2 else 3,
+        ncols=6 if len(tasks) > 2 else 3 + (len(handles) > 6),
         frameon=False,
         title=heading,
     )
@@ -136,7 +147,10 @@ def _curves(axes: Axes, runs: pd.DataFrame, curves: pd.DataFrame, colours: dict[
         # Skills differ in length, so runs reach each point after slightly different steps.
         point = curves.groupby(["arm", *RUN]).cumcount()
         steps = curves.groupby(["arm", point])["env_steps"].transform("mean")
-        curves = curves.assign(env_steps=steps)
+        # `bc` takes no steps, so it is drawn level, at its last policy.
+        final = curves.groupby(["arm", *RUN])["return_mean"].transform("last")
+        values = final.where(curves["arm"] == "bc", curves["return_mean"])
+        curves = curves.assign(env_steps=steps, return_mean=values)
         _lines(axes, curves, "env_steps", colours, errorbar=("pi", 100), err_kws={"lw": 0})
     axes.margins(x=0)
     axes.xaxis.set(major_locator=MaxNLocator(4), major_formatter=EngFormatter(sep=""))

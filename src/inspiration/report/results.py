@@ -1,7 +1,7 @@
 """One scale's tidy tables, read back."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -19,12 +19,13 @@ SIMULATORS = {"ALE": "Atari 2600 (ALE)", "MinAtar": "MinAtar"}
 
 @dataclass(frozen=True)
 class Results:
-    """`runs` and `curves` gain the column `arm`: the reward, or the name of the control."""
+    """`runs` and `curves` gain the column `arm`: the reward, or the name of the method."""
 
     manifest: dict[str, Any]
     runs: pd.DataFrame
     curves: pd.DataFrame
     references: pd.DataFrame
+    measure: str = "Return"  # what the column `return_mean` holds
 
     @classmethod
     def read(cls, folder: Path) -> "Results":
@@ -35,6 +36,19 @@ class Results:
         for table in runs, curves:
             table["arm"] = table["reward"].fillna(table["method"])
         return cls(manifest, runs, curves, references)
+
+    def by_distance(self) -> "Results":
+        curves = self.curves.assign(return_mean=self.curves.get("state_distance", float("nan")))
+        blank = self.references.assign(return_mean=float("nan"))
+        return replace(self, curves=curves, references=blank, measure="State distance")
+
+    def is_adopted(self, task: str) -> bool:
+        """Whether its demonstrations are a user's own file."""
+        return bool(self._expert(task).get("demos"))
+
+    def _expert(self, task: str) -> dict[str, Any]:
+        plan = self.manifest["plan"]
+        return plan["experts"][plan["tasks"][task]["expert"]]
 
     def titles(self, kind: str) -> dict[str, str]:
         """The `tasks` or `learners`, in the plan's order."""
@@ -49,8 +63,7 @@ class Results:
 
     def simulator(self, task: str) -> str:
         """Read from the environment's id, so that no title can mislabel it."""
-        plan = self.manifest["plan"]
-        env = EnvSpec(plan["experts"][plan["tasks"][task]["expert"]]["env"])
+        env = EnvSpec(self._expert(task)["env"])
         return SIMULATORS[env.family] if env.family else env.id
 
     def reference(self, task: str, policy: str) -> float:

@@ -10,6 +10,7 @@ from inspiration.report.results import Results
 
 SETTING = ["task", "learner", "arm", "n_demos"]
 PAIRING = ["task", "learner", "expert", "seed"]
+EXTRAS = ("_rate", "_agreement", "_distance")
 
 
 def summarise(results: Results) -> pd.DataFrame:
@@ -18,7 +19,7 @@ def summarise(results: Results) -> pd.DataFrame:
     constant = runs[runs["method"] == "constant"].set_index(PAIRING)["score"].rename("constant")
     runs = runs.join(constant, on=PAIRING)
     runs["over_constant"] = (runs["score"] - runs["constant"]).where(runs["method"] != "constant")
-    extras = [name for name in runs.columns if name.endswith(("_rate", "_agreement"))]
+    extras = [name for name in runs.columns if name.endswith(EXTRAS)]
     summary = runs.groupby(SETTING, dropna=False, sort=False).agg(
         planned=("status", "size"),
         done=("status", lambda states: (states == "done").sum()),
@@ -53,7 +54,8 @@ def markdown(results: Results) -> str:
         "Score is (return − random) / (expert − random), averaged over runs. It is evidence of",
         "imitation only where it is 0.3 above `constant`. Rank agreement is the share of pairs of",
         "actions whose predicted scores are in the order of exact look-ahead, and best agreement",
-        "the share of states in which the prediction finds a best action.",
+        "the share of states in which the prediction finds a best action. State distance is how",
+        "far the agent's states lie from the demonstrations', in their standard deviations.",
         *(f"\n**{note}**" for note in results.notes()),
     ]
     for task, title in results.titles("tasks").items():
@@ -63,7 +65,7 @@ def markdown(results: Results) -> str:
         rows = pd.concat([rows, means.reset_index()], ignore_index=True)
         columns = {
             "Learner": [_escape(learners.get(name, "")) for name in rows["learner"]],
-            "Reward": list(rows["arm"]),
+            "Method or reward": list(rows["arm"]),
             "N": [_number(x, 0) for x in rows["n_demos"]],
             "Score": [_number(x, 2) for x in rows["score"]],
             "Each run": list(rows["scores"].fillna("")),
@@ -71,7 +73,7 @@ def markdown(results: Results) -> str:
             "Return": [_number(x, 1) for x in rows["return_mean"]],
         }
         for name in summary.columns:
-            if name.endswith(("_rate", "_agreement")) and rows[name].notna().any():
+            if name.endswith(EXTRAS) and rows[name].notna().any():
                 columns[name.replace("_", " ").capitalize()] = [_number(x, 2) for x in rows[name]]
         table = [list(columns), ["---"] * len(columns), *zip(*columns.values(), strict=True)]
         lines += [

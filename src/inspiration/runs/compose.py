@@ -8,14 +8,15 @@ import numpy as np
 import torch
 
 from inspiration.demos.format import Demonstrations
+from inspiration.demos.match import compared_entries
 from inspiration.envs.actions import ActionSet
 from inspiration.envs.base import BatchEnv
 from inspiration.errors import InputError, unknown
-from inspiration.learning.learners import LEARNERS
+from inspiration.learning.distributions import Gaussian
 from inspiration.learning.networks import ActorCritic
 from inspiration.learning.policy import Policy
 from inspiration.learning.source import Parts
-from inspiration.learning.trainer import Trainer
+from inspiration.learning.trainer import Reinforcement, Training
 from inspiration.methods import METHODS
 from inspiration.runs.config import Device, RunConfig
 
@@ -55,7 +56,7 @@ def _inputs(config: RunConfig, env: BatchEnv) -> int | dict[str, Any]:
 
 def compose(
     config: RunConfig, actions: ActionSet, demos: Demonstrations | None, device: Device
-) -> Trainer:
+) -> Training:
     seed = config.seed
     env = config.env_spec.make(config.learning.envs, Stream.ENV.of(seed))
     if config.stagger:
@@ -64,18 +65,21 @@ def compose(
         torch.default_generator.manual_seed(int(Stream.WEIGHTS.rng(seed).integers(2**63)))
         network = ActorCritic(
             _inputs(config, env),
-            actions.size,
+            actions.counts or actions.size,
             actions.discrete,
             config.network.hidden,
             config.activation,
             config.separate_value,
         )
-        chosen = choose_device(device, network)
-        policy = Policy(network, actions, config.env_spec, config.eval.greedy)
-        parts = Parts(config, policy, demos, env, chosen, Stream.SOURCE.rng(seed))
+        if isinstance(network.distribution, Gaussian) and actions.bounds is not None:
+            network.distribution.span(actions.bounds)
+        chosen, entries = choose_device(device, network), compared_entries(env, config.columns)
+        policy = Policy(
+            network, actions, config.env_spec, config.eval.greedy, observer=env.observer
+        )
+        parts = Parts(config, policy, demos, env, chosen, Stream.SOURCE.rng(seed), entries)
         parts.place(network)
-        source = METHODS.load(config.method).Source(parts)
-    learner = LEARNERS.load(config.learner).Learner(
-        network, config.learning, Stream.LEARNER.rng(seed)
-    )
-    return Trainer(env, policy, learner, source, Stream.ACTING.rng(seed), config.steps)
+        method, common = METHODS.load(config.method), (parts, Stream.ACTING.rng(seed), config.steps)
+        if hasattr(method, "Trainer"):
+            return method.Trainer(*common)
+        return Reinforcement(*common, method.Source(parts), Stream.LEARNER.rng(seed))

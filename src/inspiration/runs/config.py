@@ -1,12 +1,14 @@
 """Everything that defines a run, apart from its demonstrations."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
+from numbers import Integral
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
+    BeforeValidator,
     Field,
     JsonValue,
     NonNegativeInt,
@@ -20,11 +22,22 @@ from inspiration.envs.actions import ActionSet
 from inspiration.errors import InputError
 from inspiration.learning.config import AgentConfig
 from inspiration.learning.rewards import REWARDS
-from inspiration.methods import METHODS
+from inspiration.methods import CLONE, METHODS, NEED_ACTIONS
 from inspiration.settings import Settings, merge, parse_yaml, validate
 
 Device = Literal["auto", "cpu", "cuda"]
 EpisodeCount = Annotated[int, Field(gt=0, le=100_000)]
+
+
+def _listed(given: Any) -> Any:
+    """Take "0:4,7" as a list, and NumPy's integers as Python's."""
+    if isinstance(given, str):
+        given = [text.strip() for text in given.split(",")]
+    items = list(given) if isinstance(given, Iterable) else [given]
+    return [int(x) if isinstance(x, Integral) or str(x).isdecimal() else x for x in items]
+
+
+Columns = Annotated[tuple[int | str, ...], BeforeValidator(_listed), Field(min_length=1)]
 
 
 class EvalConfig(Settings):
@@ -44,6 +57,8 @@ class RunConfig(AgentConfig):
     actions: str = "native"
     method: Annotated[str, AfterValidator(METHODS.check)] = "inspiration"
     n_demos: PositiveInt | None = None  # None: all of them
+    columns: Columns | None = None  # of the agent's observation, to compare; None: all
+    demo_columns: Columns | None = None  # the demonstrations' columns that match them, in order
     steps: PositiveInt = 600_000
     seed: NonNegativeInt = 0
     eval: EvalConfig = EvalConfig()
@@ -69,14 +84,30 @@ class RunConfig(AgentConfig):
             )
         if self.stop_at is not None and self.method != "true-reward":
             raise ValueError("stop_at reads the task's reward, so only true-reward may use it")
+        if self.columns and self.method in CLONE:
+            raise ValueError(
+                f"{self.method} copies the expert in the agent's whole state, so it takes no "
+                "`columns`; use inspiration or gaifo"
+            )
+        if self.columns and self.trunk == "shared":
+            raise ValueError("a shared trunk reads the whole state; `columns` needs trunk separate")
         return self
 
     def check_actions(self, actions: ActionSet) -> None:
         ranks = self.method == "inspiration" and REWARDS.load(self.reward).ALL_ACTIONS
         if ranks and not actions.discrete:
+            fault = "too many" if actions.counts else "continuous"
+            sets = "a JSON file" if actions.counts else "kmeans:K, grid:K or a JSON file"
             raise InputError(
                 f"reward {self.reward} compares a finite set of actions, and {self.env}'s are "
-                "continuous; choose a set with --actions (kmeans:K, grid:K or a JSON file)"
+                f"{fault}; choose a set with --actions ({sets})"
+            )
+        if self.method in NEED_ACTIONS and (actions.skills or actions.controller):
+            raise needs_actions(self.method, f"its own are {actions.controller or 'skills'}")
+        if self.method in CLONE and actions.skills:
+            raise InputError(
+                f"{self.method} gives each step an action, and a skill takes several; "
+                "use inspiration or gaifo"
             )
         if self.steps < (least := self.learning.envs * actions.longest):
             raise InputError(
@@ -85,11 +116,19 @@ class RunConfig(AgentConfig):
             )
 
 
+def needs_actions(method: str, cause: str) -> InputError:
+    return InputError(
+        f"{method} needs the expert's actions in the agent's own action space, and {cause}; "
+        "inspiration, bco and gaifo need only states"
+    )
+
+
 def run_config(*layers: Mapping[str, Any], source: object = "") -> RunConfig:
-    """Merge and validate settings, over the defaults of a family of games. Later layers win."""
+    """Merge and validate settings, over the environment's defaults. Later layers win."""
     given = merge(*layers)
-    family = EnvSpec(str(given.get("env"))).family
-    return validate(RunConfig, merge(_presets()[family], given) if family else given, source)
+    place = {key: given[key] for key in ("env", "env_kwargs") if key in given}
+    preset = validate(RunConfig, place, source).env_spec.preset
+    return validate(RunConfig, merge(_presets()[preset], given) if preset else given, source)
 
 
 @cache
@@ -98,12 +137,12 @@ def _presets() -> dict[str, dict[str, Any]]:
     return parse_yaml(path.read_bytes(), path)
 
 
-def parse_overrides(pairs: list[str]) -> dict[str, Any]:
+def parse_overrides(pairs: list[str], flag: str) -> dict[str, Any]:
     """Read each `KEY=VALUE`, with the value as YAML."""
     settings = {}
     for pair in pairs:
         key, equals, value = pair.partition("=")
         if not equals:
-            raise InputError(f"--set {pair}: expected KEY=VALUE")
-        settings[key.strip()] = parse_yaml(value, f"--set {key}")
+            raise InputError(f"{flag} {pair}: expected KEY=VALUE")
+        settings[key.strip()] = parse_yaml(value, f"{flag} {key}")
     return settings

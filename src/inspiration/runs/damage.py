@@ -20,8 +20,12 @@ def discard_damage(out: Path) -> None:
 
 def _finished(out: Path) -> bool:
     try:
-        steps = read_json(out / RESULT)["env_steps"]
+        result = read_json(out / RESULT)
         load_policy(out / FILE_NAME)
-        return any(int(point["env_steps"]) == steps for point in read_csv(out / CURVE))
+        final = f"{result['return_mean']:.6g}"
+        return any(
+            int(point["env_steps"]) >= result["env_steps"] and point["return_mean"] == final
+            for point in read_csv(out / CURVE)[-1:]
+        )
     except InputError:
         return False

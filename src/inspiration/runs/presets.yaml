@@ -1,5 +1,5 @@
-# The defaults of each family of games. They replace those of learning/config.py, and any setting
-# that is given replaces them.
+# The defaults of each kind of environment. They replace those of learning/config.py, and any
+# setting that is given replaces them.
 
 ALE:
   steps: 10_000_000
@@ -9,7 +9,7 @@ ALE:
   task_reward: {clip: true, per_life: true}
   network: {hidden: [512], separate_value: false}
   a2c: {envs: 16, rollout: 8, lr: 5.0e-4, entropy: 0.02}
-  ppo: {envs: 16, rollout: 64, lr: 2.5e-4, epochs: 3, batch: 256, clip: 0.1}
+  ppo: {envs: 16, rollout: 64, lr: 2.5e-4, epochs: 3, batch: 256, clip: 0.1, gamma: 0.99}
   classifier:
     convolutions: &small [[16, 8, 4], [32, 4, 2]]
     hidden: [128]
@@ -21,6 +21,7 @@ ALE:
     gradient_penalty: 0
     logit_penalty: 0.02
   model: {convolutions: *small, hidden: [128], lr: 2.5e-4, batch: 64, every: 64}
+  clone: {lr: 5.0e-4, batch: 64}
   eval: {greedy: false}
 
 MinAtar:
@@ -32,7 +33,8 @@ MinAtar:
     layer_norm: true
     separate_value: false
   a2c: {envs: 64, rollout: 5, lr: 2.0e-3, entropy: 0.03}
-  ppo: {envs: 64, rollout: 32, lr: 1.5e-3, entropy: 0.03, epochs: 2, batch: 256, gae_lambda: 0.9}
+  ppo:
+    {envs: 64, rollout: 32, lr: 1.5e-3, entropy: 0.03, epochs: 2, batch: 256, gae_lambda: 0.9, gamma: 0.99}
   classifier:
     convolutions: *one
     hidden: [128]
@@ -42,4 +44,33 @@ MinAtar:
     gradient_penalty: 0
     logit_penalty: 0.1
   model: {convolutions: *one, hidden: [128], batch: 256, every: 256}
+  clone: {lr: 1.0e-3, every: 512}
   eval: {episodes: 32, final_episodes: 200}
+
+# Any other environment with images, of 32 pixels a side or more, or smaller.
+images: &images
+  network: {convolutions: *small, hidden: [256], layer_norm: true, separate_value: false}
+  a2c: {envs: 16, rollout: 8, lr: 5.0e-4, entropy: 0.02}
+  ppo: {envs: 16, rollout: 64, lr: 5.0e-4, epochs: 3, batch: 256}
+  classifier: &classifier
+    convolutions: *small
+    hidden: [128]
+    lr: 3.0e-4
+    batch: 64
+    memory: 4096
+    gradient_penalty: 0
+    logit_penalty: 0.05
+  model: {convolutions: *small, hidden: [128], lr: 5.0e-4, batch: 64, every: 128}
+  clone: {lr: 5.0e-4, batch: 64}
+
+small-images:
+  <<: *images
+  network: {convolutions: *one, hidden: [128], layer_norm: true, separate_value: false}
+  ppo: {envs: 32, rollout: 32, lr: 1.5e-3, entropy: 0.03, epochs: 3, batch: 256, gae_lambda: 0.9}
+  classifier: {<<: *classifier, convolutions: *one, batch: 128, memory: 16_384}
+  model: {convolutions: *one, hidden: [128]}
+
+# States of fewer than 8 numbers.
+small-vectors:
+  steps: 400_000
+  ppo: {epochs: 4}

@@ -8,16 +8,17 @@ from typing import Any
 
 import torch
 
-from inspiration.envs.episodes import play
+from inspiration.demos.distance import Ruler
 from inspiration.files import write_csv, write_json
 from inspiration.learning import checkpoint, policy
-from inspiration.learning.trainer import Trainer
+from inspiration.learning.trainer import Training
 from inspiration.runs.compose import Stream
 from inspiration.runs.config import RunConfig
+from inspiration.runs.scoring import score
 from inspiration.runs.stopping import Stopped
 
 FORMAT_VERSION = 1
-RESULT, CURVE = "result.json", "curve.csv"
+RESULT, CURVE, PICTURE = "result.json", "curve.csv", "curve.png"
 # The earlier one outlasts a crash of the machine that tears the latest.
 CHECKPOINTS = LATEST, EARLIER = "checkpoint.pt", "checkpoint-earlier.pt"
 CHECKPOINT_SECONDS = 10.0
@@ -32,8 +33,10 @@ class Run:
 
     saved = ("trainer", "curve", "seconds")
 
-    def __init__(self, config: RunConfig, trainer: Trainer, out: Path) -> None:
-        self.config, self.trainer, self.out = config, trainer, out
+    def __init__(
+        self, config: RunConfig, trainer: Training, out: Path, ruler: Ruler | None
+    ) -> None:
+        self.config, self.trainer, self.out, self._ruler = config, trainer, out, ruler
         self.curve: list[dict[str, float]] = []
         self.seconds = 0.0
 
@@ -92,9 +95,8 @@ class Run:
 
     def _evaluate(self, episodes: int, stream: Stream) -> dict[str, float]:
         seed = stream.of(self.config.seed, self.trainer.steps)
-        return play(
-            self.config.env_spec, self.trainer.policy.seeded(seed), episodes, seed
-        ).summary()
+        act = self.trainer.policy.seeded(seed)
+        return score(self.config.env_spec, act, episodes, seed, self._ruler)
 
     def _write_result(self, final: dict[str, float], began: float) -> dict[str, Any]:
         episodes = self.config.eval.final_episodes
@@ -102,8 +104,8 @@ class Run:
             "format_version": FORMAT_VERSION,
             **final,
             "episodes": episodes,
-            **self.trainer.source.diagnose(episodes, Stream.DIAGNOSIS.of(self.config.seed)),
-            "env_steps": self.trainer.steps,
+            **self.trainer.diagnose(episodes, Stream.DIAGNOSIS.of(self.config.seed)),
+            "env_steps": self.trainer.env_steps,
             "wall_seconds": round(time.monotonic() - began, 3),
         }
         self.trainer.policy.save(self.out / policy.FILE_NAME)

@@ -1,6 +1,7 @@
 """Stopping a run between two updates, where a checkpoint loses nothing."""
 
 import signal
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -35,7 +36,8 @@ def stop_requests() -> Iterator[StopRequest]:
         if request.signals.count(signal.SIGINT) > 1:
             raise KeyboardInterrupt
 
-    earlier = {number: signal.signal(number, note) for number in SIGNALS}
+    heard = SIGNALS if threading.current_thread() is threading.main_thread() else ()
+    earlier = {number: signal.signal(number, note) for number in heard}
     try:
         yield request
     finally:

@@ -12,7 +12,7 @@ from inspiration.errors import InputError
 from inspiration.files import atomic
 
 PACKAGE = Path(__file__).parents[1]
-NOT_FOR_WORKERS = ("report", "cli.py")
+NOT_FOR_WORKERS = ("report", "api.py", "cli.py")
 # The libraries whose versions can change a number, by the name that imports them.
 LIBRARIES = {
     "ale_py": "ale-py",

@@ -1,5 +1,6 @@
 """A launch's progress: a bar with the time left, and a line for each cell that ends."""
 
+import math
 import time
 from typing import Self
 
@@ -50,7 +51,8 @@ class Display:
             if (outcome := store.outcome(cell)) is not None:
                 if record := store.record(cell):
                     self._pace.learn(cell.seconds, record["seconds"])
-                news.append(f"{cell.label}: return {outcome:.1f}{'' if record else ' so far'}")
+                told = "done" if math.isnan(outcome) else f"return {outcome:.1f}"
+                news.append(f"{cell.label}: {told}{'' if record else ' so far'}")
             elif failure := store.failure(cell):
                 news.append(f"{cell.label}: FAILED, {failure['cause']}")
             else:

@@ -66,6 +66,16 @@ class Graph:
         return list(self._nodes.values())
 
     def _add_expert(self, name: str, expert: Expert, count: int) -> None:
+        if expert.demos:
+            config = {
+                **expert.model_dump(include={"demos", "expert_return"}),
+                "env": asdict(expert.env_spec),
+                "digest": self.plan.recordings[name],
+            }
+            label, modules = f"{name} demonstrations", recording_modules(expert)
+            node = self._add("demos", expert, "adopt", label, config, modules, {}, Cost())
+            self.demos[name, 0] = node
+            return
         if expert.trained:
             for rank, node in enumerate(self._first_to_qualify(name, expert, count)):
                 self.experts[name, rank] = node
@@ -139,9 +149,9 @@ class Graph:
         task = self.plan.study.tasks[run.task]
         name = task.expert
         needs = {"actions": (self.actions[run.task, run.expert], "actions.json")}
-        if run.n_demos:
-            needs["demos"] = self.demos[name, run.expert], "demos.npz"
         expert = self.plan.study.experts[name]
+        if run.n_demos or expert.demos:  # such a task may have no reward to judge the controls by
+            needs["demos"] = self.demos[name, run.expert], "demos.npz"
         rate = task.steps_per_second.get(run.learner, expert.steps_per_second)
         cost = estimate.training(config, self.plan.sizes[name], rate)
         settings, modules = config.model_dump(mode="json"), training_modules(config)

@@ -14,22 +14,30 @@ class RunId(NamedTuple):
     task: str
     learner: str
     method: str
-    reward: str | None  # None for the controls, as is `n_demos`
-    n_demos: int | None
+    reward: str | None  # for `inspiration` alone
+    n_demos: int | None  # None for the controls
     expert: int  # 0 is the first seed to reach the threshold
     seed: int
 
     def __str__(self) -> str:
-        what = f"{self.reward} N={self.n_demos}" if self.reward else self.method
+        what = f"{self.reward or self.method} N={self.n_demos}" if self.n_demos else self.method
         return f"{self.task} {self.learner} {what} expert {self.expert} seed {self.seed}"
+
+
+def imitators(grid: Grid) -> list[tuple[str, str | None, int | None]]:
+    """Each one's method, reward and N."""
+    return [
+        (method, reward or None, n_demos)
+        for method in grid.methods
+        for reward in (grid.rewards if method == "inspiration" else [""])
+        for n_demos in grid.n_demos
+    ]
 
 
 def expand(study: Study) -> dict[RunId, RunConfig]:
     runs: dict[RunId, RunConfig] = {}
     for grid in study.scale.grids:
-        arms: list[tuple[str, str | None, int | None]] = [
-            ("inspiration", *arm) for arm in itertools.product(grid.rewards, grid.n_demos)
-        ]
+        arms = imitators(grid)
         controls = ["constant", "true-reward"] if grid.true_reward else ["constant"]
         arms += [(control, None, None) for control in controls]
         for task, learner, arm in itertools.product(grid.tasks, grid.learners, arms):
@@ -46,11 +54,16 @@ def configure(study: Study, grid: Grid, run: RunId) -> RunConfig:
     """Later layers win: learner, task, tuned files, scale, grid."""
     task = study.tasks[run.task]
     chosen = {"method": run.method, "n_demos": run.n_demos, "seed": run.seed}
+    tuned_for = run.learner, run.method if run.n_demos else "inspiration"
     return run_config(
         study.experts[task.expert].env_settings,
         study.learners[run.learner].settings,
         task.settings,
-        *(t.settings for t in study.tuned if t.learner == run.learner and run.task in t.tasks),
+        *(
+            t.settings
+            for t in study.tuned
+            if (t.learner, t.method) == tuned_for and run.task in t.tasks
+        ),
         study.scale.settings,
         grid.settings,
         {"actions": task.actions, **chosen},

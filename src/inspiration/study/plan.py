@@ -8,15 +8,21 @@ from dataclasses import asdict
 from functools import cache, cached_property
 from pathlib import Path
 
+from pydantic import Field
+
+from inspiration.demos.format import Demonstrations
+from inspiration.demos.match import compared_entries, state_shapes
+from inspiration.demos.readers import load_demos
 from inspiration.envs import RULE_EXPERTS, EnvSpec
-from inspiration.envs.actions import ActionSet, check_action_spec, is_listed
+from inspiration.envs.actions import ActionSet, check_action_spec, is_listed, make_action_set
 from inspiration.envs.base import BatchEnv
 from inspiration.errors import InputError, naming
 from inspiration.files import read_json, write_json, write_text
 from inspiration.learning.learners import LEARNERS
 from inspiration.learning.rewards import REWARDS
-from inspiration.methods import METHODS
-from inspiration.runs.config import RunConfig
+from inspiration.methods import METHODS, NEED_ACTIONS
+from inspiration.runs.config import RunConfig, needs_actions
+from inspiration.runs.inputs import shown_to, with_horizon
 from inspiration.settings import Settings, validate
 from inspiration.study.code import Sources, snapshot, snapshot_name
 from inspiration.study.estimate import Sizes
@@ -35,6 +41,7 @@ class Plan(Settings):
     code: dict[str, str]  # the fingerprint of each module that a cell starts from
     listings: dict[str, dict[str, dict]]  # by env, the content of each listed action set
     sizes: dict[str, Sizes]  # of each expert's environment
+    recordings: dict[str, str] = Field(default_factory=dict)  # the digests of experts' `demos`
     snapshot: str = ""
     attempt: int = 0  # counts pipelines that ended with holes, so that DVC runs the next one
 
@@ -50,6 +57,7 @@ class Plan(Settings):
         return (
             study == self.study
             and self.snapshot == snapshot_name()
+            and not self.recordings
             and not any(is_listed(spec) and not spec.startswith("skills:") for spec in specs)
             and sources.match(self.code)
         )
@@ -70,6 +78,8 @@ def training_modules(config: RunConfig) -> list[str]:
 
 
 def recording_modules(expert: Expert) -> list[str]:
+    if expert.demos:
+        return [f"{JOBS}.adopt", *env_modules(expert.env_spec)]
     rule = [] if expert.trained else [RULE_EXPERTS[expert.env].partition(":")[0]]
     return [f"{JOBS}.record", *rule, *env_modules(expert.env_spec)]
 
@@ -80,12 +90,18 @@ def action_modules(expert: Expert) -> list[str]:
 
 def make_plan(study: Study, root: Path, sources: Sources) -> Plan:
     """Check all that can be checked before any work starts."""
-    runs, modules, sizes = expand(study), set(), {}
-    listings: dict[str, dict[str, dict]] = defaultdict(dict)
     make = cache(lambda text: EnvSpec(**json.loads(text)).make(1, 0))
+    envs, modules, sizes, recordings = {}, set(), {}, {}
+    for name, expert in study.experts.items():
+        with naming(f"{root / 'experiments/experts.yaml'}: {name}"):
+            envs[name] = make(json.dumps(asdict(expert.env_spec)))
+    runs = expand(study)
+    listings: dict[str, dict[str, dict]] = defaultdict(dict)
 
-    def check(spec: str, env: BatchEnv) -> ActionSet:
-        actions = check_action_spec(spec, env)
+    def check(spec: str, env: BatchEnv, demos: Demonstrations | None = None) -> ActionSet:
+        actions = (
+            make_action_set(spec, env, demos.actions) if demos else check_action_spec(spec, env)
+        )
         if is_listed(spec):
             listings[env.id][spec] = actions.to_dict()
         return actions
@@ -97,27 +113,42 @@ def make_plan(study: Study, root: Path, sources: Sources) -> Plan:
         if expert.trained:
             modules.update(training_modules(expert_config(expert, 0)))
         with naming(f"{root / 'experiments/experts.yaml'}: {name}"):
-            env = make(json.dumps(asdict(expert.env_spec)))
-            check(expert.actions, env)
+            check(expert.actions, env := envs[name])
+            demos = load_demos(expert.demos, state_shapes(env)) if expert.demos else None
+        if demos:
+            recordings[name] = demos.digest()
         planes = env.screen.planes if env.screen else env.frame_shape
         sizes[name] = Sizes(planes, env.frames(env.states).nbytes, env.horizon)
         for title, task in study.tasks.items():
             if task.expert != name:
                 continue
             with naming(f"{root / 'experiments/tasks.yaml'}: {title}"):
-                actions = check(task.actions, env)
-                for run, config in runs.items():
-                    if run.task == title:
-                        config.check_actions(actions)
-                        _check_expert_count(run, expert)
+                own = {run: config for run, config in runs.items() if run.task == title}
+                _check_runs(own, expert, env, check(task.actions, env, demos), demos)
     code = {module: sources.fingerprint(module) for module in sorted(modules)}
-    return Plan(study=study, code=code, listings=listings, sizes=sizes)
+    return Plan(study=study, code=code, listings=listings, sizes=sizes, recordings=recordings)
 
 
-def _check_expert_count(run: RunId, expert: Expert) -> None:
+def _check_runs(
+    runs: dict[RunId, RunConfig],
+    expert: Expert,
+    env: BatchEnv,
+    actions: ActionSet,
+    demos: Demonstrations | None,
+) -> None:
     most = expert.tries if expert.trained else 1
-    if run.expert >= most:
+    if max(run.expert for run in runs) >= most:
         raise InputError(f"a grid asks for more `experts` than the {most} that it can have")
+    for config in {run._replace(expert=0, seed=0): config for run, config in runs.items()}.values():
+        config.check_actions(actions)
+        compared_entries(env, config.columns)
+        if demos:
+            with naming(expert.demos):
+                shown_to(config, demos, env, actions)
+                if (horizon := with_horizon(config, demos, env).horizon) != config.horizon:
+                    raise InputError(f"outlasts the default time limit; set `horizon: {horizon}`")
+        elif config.method in NEED_ACTIONS and config.actions not in ("native", expert.actions):
+            raise needs_actions(config.method, f"its own are {config.actions}")
 
 
 def freeze(study: Study, root: Path, store: Store, folder: Path) -> Plan:

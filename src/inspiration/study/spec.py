@@ -19,6 +19,7 @@ from inspiration.envs import RULE_EXPERTS, EnvSpec
 from inspiration.envs.actions import is_listed
 from inspiration.errors import InputError, naming, unknown
 from inspiration.learning.rewards import REWARDS
+from inspiration.methods import CONTROLS, METHODS
 from inspiration.runs.config import EpisodeCount, RunConfig
 from inspiration.settings import Settings, merge, read_yaml, validate
 
@@ -46,6 +47,12 @@ def _distinct(values: list[T]) -> list[T]:
     return values
 
 
+def _imitator(name: str) -> str:
+    if METHODS.check(name) in CONTROLS:
+        raise ValueError(f"{name} is a control, which every grid has already")
+    return name
+
+
 def _overrides(given: dict[str, Any]) -> dict[str, Any]:
     """Check run settings on their own, so that an error names the file that holds it."""
     settings = merge(given)
@@ -60,7 +67,7 @@ Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$")]
 Axis = Annotated[list[T], Field(min_length=1), AfterValidator(_distinct)]
 Overrides = Annotated[dict[str, JsonValue], AfterValidator(_overrides), Field(default_factory=dict)]
 Reward = Annotated[str, AfterValidator(REWARDS.check)]
-DemoCount = Annotated[int, Field(gt=0, le=RECORDED_EPISODES)]
+Method = Annotated[str, AfterValidator(_imitator)]
 
 
 class Expert(Settings):
@@ -68,7 +75,10 @@ class Expert(Settings):
     env_kwargs: dict[str, JsonValue] = Field(default_factory=dict)
     horizon: PositiveInt | None = None
     actions: str = "native"
-    threshold: float | None = None  # the return to reach; None: the environment's rule-based expert
+    # It is trained to a return, or known by its recordings, or else the environment's own rule.
+    threshold: float | None = None
+    demos: str | None = None
+    expert_return: float | None = None  # for recordings; None: their own mean, if they have one
     training: Overrides
     tries: PositiveInt = 8  # seeds to try, in order
     score_episodes: EpisodeCount = 20  # behind the expert's and the random policy's returns
@@ -95,8 +105,12 @@ class Expert(Settings):
 
     @model_validator(mode="after")
     def _has_a_policy(self) -> "Expert":
-        if not self.trained and (self.training or self.env not in RULE_EXPERTS):
-            raise ValueError("a trained expert needs a `threshold`")
+        if self.demos and (self.trained or self.training):
+            raise ValueError("an expert with `demos` is not trained, so it takes no `threshold`")
+        if self.expert_return is not None and not self.demos:
+            raise ValueError("expert_return is for `demos`; any other expert is scored")
+        if not (self.trained or self.demos) and (self.training or self.env not in RULE_EXPERTS):
+            raise ValueError("a trained expert needs a `threshold`, and a recorded one `demos`")
         if self.actions != "native" and not (self.trained and is_listed(self.actions)):
             raise ValueError("actions must be native or, if it is trained, skills or a JSON file")
         return self
@@ -120,6 +134,7 @@ class Learner(Settings):
 class Tuned(Settings):
     tasks: Axis[Name]
     learner: Name
+    method: Method = "inspiration"  # whose settings the controls take too
     settings: Overrides
 
 
@@ -128,8 +143,9 @@ class Grid(Settings):
 
     tasks: Axis[Name]
     learners: Axis[Name]
-    rewards: Axis[Reward]
-    n_demos: Axis[DemoCount]
+    methods: Axis[Method] = Field(default_factory=lambda: ["inspiration"])
+    rewards: Axis[Reward] = Field(default_factory=lambda: ["basic"])  # for `inspiration`
+    n_demos: Axis[PositiveInt]
     seeds: Axis[NonNegativeInt]
     experts: PositiveInt = 1
     true_reward: bool = True  # whether that control joins `constant`
@@ -191,6 +207,13 @@ def assemble(root: Path, name: str, scale: Scale, source: Path, tuned: bool) -> 
             experts[key] = validate(Expert, changed, f"experts.{key}")
     with naming(folder / "tasks.yaml"):
         experts = _pick("expert", (task.expert for task in tasks.values()), experts)
+    for i, grid in enumerate(scale.grids):
+        recorded = any(not experts[tasks[task].expert].demos for task in grid.tasks)
+        if recorded and max(grid.n_demos) > RECORDED_EPISODES:
+            raise InputError(
+                f"{source}: grids.{i}.n_demos: a study records {RECORDED_EPISODES} episodes of an "
+                f"expert, not {max(grid.n_demos)}"
+            )
     return Study(
         name=name, scale=scale, experts=experts, tasks=tasks, learners=learners, tuned=winners
     )

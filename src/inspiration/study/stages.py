@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from inspiration.errors import InputError
+from inspiration.files import write_text
 from inspiration.study.code import Sources
 from inspiration.study.graph import Graph
 from inspiration.study.params import read_params
@@ -12,6 +13,8 @@ from inspiration.study.spec import read_study
 from inspiration.study.store import Store, read_note
 from inspiration.study.tables import tables_folder, write_tables
 
+REPORT = "inspiration.report.write"  # DVC redraws the figures when its fingerprint changes
+
 
 def plan(root: Path, scale: str) -> None:
     """Check the configuration, and freeze it with the code."""
@@ -20,6 +23,7 @@ def plan(root: Path, scale: str) -> None:
     link_to_scratch(store, params)
     with store.sole_launcher():
         freeze(study, root, store, store.path)
+        write_text(store.path / "report-code.txt", Sources().fingerprint(REPORT))
 
 
 def work(root: Path, scale: str, stage: str) -> None:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -103,12 +104,12 @@ class Store:
         return read_csv(path) if path.exists() else []
 
     def outcome(self, cell: Cell) -> float | None:
-        """The cell's return at `until`, if it has got that far."""
+        """The cell's return at `until`, or NaN for none, if it has got that far."""
         for point in self.curve(cell) if cell.until < 1 else ():
             if cell.pauses_at(int(point["env_steps"])):
                 return float(point["return_mean"])
         record = self.record(cell)
-        return record["result"]["return_mean"] if record else None
+        return record["result"].get("return_mean", math.nan) if record else None
 
     def has_ended(self, cell: Cell) -> bool:
         return self.outcome(cell) is not None or bool(self.failure(cell))

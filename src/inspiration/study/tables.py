@@ -9,6 +9,7 @@ from inspiration.study.grid import RunId
 
 FORMAT_VERSION = SEARCH_FORMAT_VERSION = 1
 MANIFEST, RUNS, CURVES, REFERENCES = "manifest.json", "runs.csv", "curves.csv", "references.csv"
+CURVED = ("return_mean", "state_distance")
 
 
 def tables_folder(root: Path, scale: str) -> Path:
@@ -21,11 +22,12 @@ def searches_folder(root: Path) -> Path:
 
 def normalise(graph: Graph, run: RunId, value: float | None) -> float | None:
     """(return - random) / (expert - random), if all three are known."""
-    expert = graph.demos[graph.plan.study.tasks[run.task].expert, run.expert].result
-    random = graph.actions[run.task, run.expert].result
-    if value is None or not (expert and random) or expert["return_mean"] == random["return_mean"]:
+    name = graph.plan.study.tasks[run.task].expert
+    ends = graph.demos[name, run.expert], graph.actions[run.task, run.expert]
+    expert, random = (node.result.get("return_mean") for node in ends)
+    if value is None or expert is None or random is None or expert == random:
         return None
-    return (value - random["return_mean"]) / (expert["return_mean"] - random["return_mean"])
+    return (value - random) / (expert - random)
 
 
 def write_tables(graph: Graph, folder: Path) -> None:
@@ -36,8 +38,8 @@ def write_tables(graph: Graph, folder: Path) -> None:
         runs.append({**run._asdict(), "status": node.state, "score": score, **_columns(node)})
         if node.cell and node.record:
             for point in graph.store.curve(node.cell):
-                steps, value = int(point["env_steps"]), float(point["return_mean"])
-                curves.append({**run._asdict(), "env_steps": steps, "return_mean": value})
+                values = {k: float(v) for k, v in point.items() if k in CURVED and v}
+                curves.append({**run._asdict(), "env_steps": int(point["env_steps"]), **values})
     for (task, rank), random in graph.actions.items():
         expert = study.tasks[task].expert
         training = graph.experts.get((expert, rank))

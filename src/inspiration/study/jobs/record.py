@@ -1,13 +1,14 @@
-"""Record an expert's states, keep other episodes' actions for k-means, and score it."""
+"""Record an expert, keep other episodes' actions for k-means, and score it."""
 
 import pkgutil
 from typing import Any
 
 import numpy as np
 
-from inspiration.demos.record import record
+from inspiration.demos.record import count_distinct, record
 from inspiration.envs import RULE_EXPERTS, EnvSpec
 from inspiration.envs.episodes import play
+from inspiration.errors import InputError
 from inspiration.files import atomic
 from inspiration.learning.policy import load_policy
 from inspiration.study.jobs import Job
@@ -21,7 +22,13 @@ def work(job: Job) -> dict[str, Any]:
         expert = load_policy(job.inputs["policy"]).seeded(shown)
     else:
         expert = pkgutil.resolve_name(RULE_EXPERTS[spec.id])
-    record(spec, expert, job.config["episodes"], shown).save(job.out / "demos.npz")
+    demos = record(spec, expert, job.config["episodes"], shown)
+    if (distinct := count_distinct(demos)) < demos.episodes:
+        raise InputError(
+            f"only {distinct} of the expert's {demos.episodes} episodes on {spec.id} are distinct; "
+            "the environment's start or the expert needs some randomness"
+        )
+    demos.save(job.out / "demos.npz")
     played = play(spec, expert, job.config["score_episodes"], unseen, keep=["actions"])
     with atomic(job.out / "held_out_actions.npy") as file:
         np.save(file, np.concatenate(played.actions), allow_pickle=False)

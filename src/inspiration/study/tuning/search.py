@@ -14,7 +14,7 @@ from pydantic import (
 )
 
 from inspiration.settings import Settings, merge, validate
-from inspiration.study.spec import Axis, DemoCount, Grid, Name, Overrides, Reward
+from inspiration.study.spec import Axis, Grid, Method, Name, Overrides, Reward
 
 Point = dict[str, Any]
 Values = Annotated[list[JsonValue], Field(min_length=1)]
@@ -36,8 +36,9 @@ class Range(Settings):
 class Search(Settings):
     tasks: Axis[Name]
     learner: Name
+    method: Method = "inspiration"
     reward: Reward = "basic"
-    n_demos: DemoCount = 10
+    n_demos: PositiveInt = 10
     experts: PositiveInt = 1
     settings: Overrides  # for the trials alone, such as fewer steps
     seeds: Axis[NonNegativeInt]
@@ -62,7 +63,9 @@ class Search(Settings):
                 self.grid({key: value}, source)
 
     def grid(self, point: Point, source: Path) -> Grid:
-        axes = {"learners": [self.learner], "rewards": [self.reward], "n_demos": [self.n_demos]}
+        chosen = self.learner, self.method, self.reward, self.n_demos
+        names = "learners", "methods", "rewards", "n_demos"
+        axes = {name: [value] for name, value in zip(names, chosen, strict=True)}
         shared = self.model_dump(include={"tasks", "seeds", "experts"})
         return validate(Grid, {**axes, **shared, "settings": merge(self.settings, point)}, source)
 

@@ -12,7 +12,7 @@ from inspiration.errors import InputError
 from inspiration.runs.config import RunConfig
 from inspiration.study import ledger
 from inspiration.study.graph import Graph
-from inspiration.study.grid import RunId, configure
+from inspiration.study.grid import RunId, configure, imitators
 from inspiration.study.launch import run_stage
 from inspiration.study.params import Params
 from inspiration.study.plan import freeze, frozen_commit
@@ -63,7 +63,7 @@ class Trials:
             graph = run_stage(stage, lambda: self._graph({0: {}}, seeds), self._params)
         for run, node in graph.runs.items():
             if node.cell is None or normalise(graph, run, 0) is None:
-                cause = node.problem or f"{run.task}'s expert scores the same as random"
+                cause = node.problem or f"{run.task}'s expert has no return, or that of random"
                 raise InputError(f"{self._source}: cannot be run: {cause}")
 
     def run(
@@ -109,11 +109,10 @@ class Trials:
     def _graph(self, points: dict[int, Point], seeds: list[int]) -> Graph:
         search = self._search
         runs: dict[RunId, RunConfig] = {}
-        arm = search.learner, "inspiration", search.reward, search.n_demos
         for number, point in points.items():
             grid = search.grid(point, self._source)
             for task, expert, seed in itertools.product(search.tasks, range(search.experts), seeds):
-                run = RunId(task, *arm, expert, seed)
+                run = RunId(task, search.learner, *imitators(grid)[0], expert, seed)
                 named = run._replace(learner=f"{search.learner} trial {number}")
                 runs[named] = configure(self._plan.study, grid, run)
         return Graph(self._plan, self._store, runs)

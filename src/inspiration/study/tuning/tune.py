@@ -76,5 +76,7 @@ def _importances(study: optuna.Study) -> dict[str, float]:
 def _write_winner(root: Path, name: str, search: Search, number: int, point: Point) -> None:
     text = io.StringIO()
     text.write(f"# Written by `inspire tune`: trial {number}, chosen by the task's return.\n")
-    YAML().dump({"tasks": search.tasks, "learner": search.learner, "settings": point}, text)
+    YAML().dump(
+        search.model_dump(include={"tasks", "learner", "method"}) | {"settings": point}, text
+    )
     write_text(root / "experiments" / "tuned" / f"{name}.yaml", text.getvalue())
