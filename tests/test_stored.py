@@ -13,9 +13,9 @@ SETTINGS = {
     "actions": "grid:3",
     "steps": 512,
     "network": {"hidden": [4]},
-    "classifier": {"hidden": [4], "memory": 64, "batch": 8, "gradient_penalty": 1},
+    "classifier": {"hidden": [4], "memory": 64, "batch": 8, "gradient_penalty": 1, "lr": 1e-3},
     "model": {"hidden": [4], "batch": 8},
-    "ppo": {"envs": 2, "rollout": 64, "gamma": 0.99},
+    "ppo": {"envs": 2, "rollout": 64, "gamma": 0.99, "lr": 1e-3},
     "eval": {"points": 2, "episodes": 1, "final_episodes": 2},
 }
 

@@ -1,6 +1,7 @@
 """Filming an episode."""
 
 import itertools
+import math
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,6 +17,7 @@ from inspiration.files import atomic
 
 CODECS = {".mp4": "mp4v", ".webm": "VP80", ".gif": None}
 SMALLEST = 240  # pixels; a smaller picture is enlarged
+FASTEST = 50  # frames a second; a faster simulator has steps left out
 GIF_FRAMES = 1000  # which are all held in memory; a longer episode is cut there
 
 
@@ -23,12 +25,14 @@ def film(spec: EnvSpec, act: Actor, seed: np.random.SeedSequence, path: Path) ->
     if path.suffix.lower() not in CODECS:
         raise InputError(f"{path}: a video's name must end in {', '.join(CODECS)}")
     env = spec.make_to_film(seed)
-    pictures = map(_enlarged, _pictures(env, act))
-    first, rate = next(pictures), env.metadata.get("render_fps") or 30
+    rate = env.metadata.get("render_fps") or 30
+    stride = math.ceil(rate / FASTEST)
+    pictures = map(_enlarged, _pictures(env, act, stride))
+    first, rate = next(pictures), rate / stride
     with naming(path), atomic(path) as file:
         if not (codec := CODECS[path.suffix.lower()]):
             rest = map(Image.fromarray, itertools.islice(pictures, GIF_FRAMES - 1))
-            timing = {"duration": max(20, 1000 / rate), "loop": 0}  # viewers slow anything faster
+            timing = {"duration": 1000 / rate, "loop": 0}
             Image.fromarray(first).save(file, "GIF", save_all=True, append_images=rest, **timing)
             return
         with tempfile.TemporaryDirectory() as folder:
@@ -43,7 +47,7 @@ def film(spec: EnvSpec, act: Actor, seed: np.random.SeedSequence, path: Path) ->
             file.write(draft.read_bytes())
 
 
-def _pictures(env: BatchEnv, act: Actor) -> Iterator[np.ndarray]:
+def _pictures(env: BatchEnv, act: Actor, stride: int) -> Iterator[np.ndarray]:
     try:
         yield env.picture()
     except InputError:
@@ -57,7 +61,8 @@ def _pictures(env: BatchEnv, act: Actor) -> Iterator[np.ndarray]:
         for move in env.perform(act(env.states)):
             if move.step.ended[0]:
                 return
-            yield env.picture()
+            if env.elapsed[0] % stride == 0:
+                yield env.picture()
 
 
 def _enlarged(picture: np.ndarray) -> np.ndarray:
