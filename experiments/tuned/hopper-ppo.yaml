@@ -1,16 +1,16 @@
-# Written by `inspire tune hopper-ppo`: trial 2, chosen by the task's return.
+# Written by `inspire tune`: trial 4, chosen by the task's return.
 tasks:
 - hopper
 learner: ppo
 settings:
-  ppo.lr: 0.0027
-  ppo.entropy: 0.051
-  ppo.gamma: 0.99
+  ppo.lr: 0.0037
+  ppo.entropy: 0.026
+  ppo.gamma: 0.985
   ppo.rollout: 64
   ppo.gae_lambda: 0.95
-  ppo.epochs: 4
+  ppo.epochs: 8
   network.hidden:
-  - 128
-  - 128
-  classifier.lr: 0.00069
-  classifier.gradient_penalty: 0.69
+  - 64
+  - 64
+  classifier.lr: 0.001
+  classifier.gradient_penalty: 0.1
