@@ -69,6 +69,6 @@ def _finals(axes: Axes, runs: pd.DataFrame, winner: int) -> None:
 
 def _importances(axes: Axes, shares: dict[str, float]) -> None:
     axes.barh(list(shares)[::-1], list(shares.values())[::-1], color=BLUE)
-    axes.set(title="Importance (fANOVA)", xlabel="Share of the scores' variance")
+    axes.set(title="Importance (fANOVA)", xlabel="Share of variance")
     if not shares:
         axes.set(xticks=[], yticks=[], xlabel="Too few trials differ")
