@@ -126,12 +126,12 @@ def test_runs_outlast_preemption_and_the_failure_of_their_node(root):
     commit_all(root)
     (root / "slow").touch()
     launcher = sbatch(root, "repro.sbatch")
-    wait_for(lambda: len(logged(root, "training from")) == 2 or not jobs())
+    wait_for(lambda: len(logged(root, "training from")) == 1 + 2 or not jobs())
     submitted = sorted(jobs("--partition=other"))
 
     # A job of higher priority takes the whole node, the launcher's core too.
     slurm("sbatch", "--partition=urgent", "--exclusive", "--output=/dev/null", "--wrap=true")
-    wait_for(lambda: len(logged(root, "training from")) == 4 or not jobs())
+    wait_for(lambda: len(logged(root, "training from")) == 1 + 4 or not jobs())
     wait_for(lambda: len(list(root.glob("store/tiny/runs/*/checkpoint-earlier.pt"))) == 2)
     node = f"NodeName={jobs(f'--jobs={submitted[0]}', show='%N')[0]}"
     slurm("scontrol", "update", node, "State=DOWN", "Reason=test")

@@ -13,6 +13,9 @@ from inspiration.files import atomic
 
 PACKAGE = Path(__file__).parents[1]
 NOT_FOR_WORKERS = ("report", "api.py", "cli.py")
+NOT_FOLLOWED = {"__main__", *sys.stdlib_module_names}
+# By name, as a cluster's modules and a user's own site lie outside the interpreter's prefix.
+INSTALLED = {"site-packages", "dist-packages"}
 # The libraries whose versions can change a number, by the name that imports them.
 LIBRARIES = {
     "ale_py": "ale-py",
@@ -37,7 +40,7 @@ class Sources:
         """Hash a module and all it imports, but not their comments, docstrings or layout.
 
         Imports are followed within the module's own package and through any code that is not
-        installed in the interpreter, such as a user's helper modules.
+        installed, such as a user's helper modules.
         """
         found: dict[str, str | None] = {}
         home, waiting = module.partition(".")[0], [module]
@@ -62,11 +65,11 @@ class Sources:
         top, *parts = name.split(".")
         if top == PACKAGE.name:
             base = self._package
-        elif top in sys.stdlib_module_names or not (spec := importlib.util.find_spec(top)):
+        elif top in NOT_FOLLOWED or not (spec := importlib.util.find_spec(top)):
             return None
         else:
             base = Path([*(spec.submodule_search_locations or ()), spec.origin or ""][0])
-            if base.is_relative_to(sys.prefix) and not installed_too:
+            if INSTALLED.intersection(base.parts) and not installed_too:
                 return None
             base = base.with_suffix("")
         base = base.joinpath(*parts)
