@@ -7,7 +7,7 @@ repro: setup
 	.venv/bin/dvc repro
 
 test: setup
-	.venv/bin/pytest -n auto --maxprocesses 4 --dist loadfile
+	.venv/bin/pytest -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 faults: setup
 	FAULT_KILLS=50 .venv/bin/pytest tests/test_faults.py -s -k random_kills

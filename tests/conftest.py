@@ -17,6 +17,11 @@ settings.load_profile("quick")
 torch.set_num_threads(1)
 
 
+def pytest_collection_modifyitems(items):
+    """SLURM's tests take longest, so they start first and the rest run beside them."""
+    items.sort(key=lambda item: item.path.name != "test_slurm.py")
+
+
 @pytest.fixture(scope="session")
 def chase_demos():
     return record(EnvSpec("Chase-v0"), chase, 20, np.random.SeedSequence(0))

@@ -34,7 +34,8 @@ def test_a_discrete_agent_imitates_a_continuous_expert(
     tmp_path, chase_demos, learner, trunk, reward
 ):
     settings = {"learner": learner, "trunk": trunk, "reward": reward, "actions": "grid:3"}
-    result = train("Chase-v0", chase_demos, out=tmp_path, **settings, **CHASE)
+    settings |= CHASE | {"steps": 45_000 if trunk == "shared" else 30_000}
+    result = train("Chase-v0", chase_demos, out=tmp_path, **settings)
     assert result["return_mean"] > GOOD
     assert load_policy(tmp_path)([[-1, 1], [1, -1]]).tolist() == [[1], [-1]]
 

@@ -149,6 +149,18 @@ def test_a_key_covers_a_users_environment_and_what_it_imports(tmp_path, monkeypa
     assert Sources().fingerprint("my_env") != before
 
 
+def test_a_key_leaves_out_libraries_installed_outside_the_interpreter(tmp_path, monkeypatch):
+    (site := tmp_path / "modules/site-packages").mkdir(parents=True)
+    for folder in tmp_path, site:
+        monkeypatch.syspath_prepend(folder)
+    monkeypatch.setattr(sys.modules["__main__"], "__spec__", None)  # as under a console script
+    (tmp_path / "my_env.py").write_text("import __main__, a_library")
+    (site / "a_library.py").write_text("SIZE = 1")
+    before = Sources().fingerprint("my_env")
+    edit(site / "a_library.py", "1", "2")
+    assert Sources().fingerprint("my_env") == before
+
+
 def test_a_cell_imports_no_module_that_its_key_leaves_out(project):
     """Editing any module that training has loaded changes the key."""
     script = (
