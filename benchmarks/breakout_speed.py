@@ -1,5 +1,7 @@
 """A2C on Atari Breakout with the paper's network: Inspiration beside Stable-Baselines3, on Linux.
 
+    python benchmarks/breakout_speed.py [cuda]
+
 The two take turns on one core, with the same environments, rollout and network. Each is timed
 after a warm-up, without start-up or evaluation. The peer is installed in `.venv-peer`, on first
 use, with the same PyTorch and ALE.
@@ -7,6 +9,7 @@ use, with the same PyTorch and ALE.
 
 import os
 import subprocess
+import sys
 import time
 from pathlib import Path
 from statistics import median
@@ -24,6 +27,7 @@ from inspiration.runs.run import one_thread
 
 ROOT = Path(__file__).parents[1]
 ENVS, ROLLOUT = 16, 5  # as RL Baselines3 Zoo has them
+DEVICE = "cuda" if sys.argv[1:] == ["cuda"] else "cpu"
 WARM_UP, STEPS, REPEATS = 240, 2400, 3
 BRICKS = slice(22, 38)
 BREAKOUT = {"env": "ALE/Breakout-v5", "env_kwargs": {"repeat_action_probability": 0}}
@@ -32,7 +36,7 @@ BREAKOUT = {"env": "ALE/Breakout-v5", "env_kwargs": {"repeat_action_probability"
 def theirs():
     python = peer_python("sb3", "stable-baselines3==2.9.2", "ale-py", "opencv-python-headless")
     script, sizes = Path(__file__).with_name("sb3_breakout.py"), (ENVS, ROLLOUT, WARM_UP, STEPS)
-    command = [python, script, *map(str, sizes)]
+    command = [python, script, DEVICE, *map(str, sizes)]
     return float(subprocess.run(command, check=True, capture_output=True).stdout.split()[-1])
 
 
@@ -43,7 +47,7 @@ def ours(precision, changed=slice(0)):
         BREAKOUT, {"method": "true-reward", "a2c": a2c, "network.precision": precision}
     )
     actions = make_action_set("native", config.env_spec.make(1, 0))
-    trainer = compose(config, actions, None, "cpu")
+    trainer = compose(config, actions, None, DEVICE)
     trainer.network.trunk.pixels.background[..., changed, :] += 1
 
     def run(steps):
@@ -70,12 +74,13 @@ def main():
     contenders = {
         "Stable-Baselines3": theirs,
         "Inspiration fp32": lambda: ours("fp32"),
-        "Inspiration fp32, every brick changed": lambda: ours("fp32", BRICKS),
-        "Inspiration fp32, every pixel changed": lambda: ours("fp32", slice(None)),
-        "The simulator alone": simulator,
     }
-    if has_bf16(torch.device("cpu")):
+    if DEVICE == "cpu":
+        contenders["Inspiration fp32, every brick changed"] = lambda: ours("fp32", BRICKS)
+        contenders["Inspiration fp32, every pixel changed"] = lambda: ours("fp32", slice(None))
+    if has_bf16(torch.device(DEVICE)):
         contenders["Inspiration bf16"] = lambda: ours("bf16")
+    contenders["The simulator alone"] = simulator
     turns = [{name: measure() for name, measure in contenders.items()} for _ in range(REPEATS)]
     peer, rows = median(turn["Stable-Baselines3"] for turn in turns), []
     for name in contenders:
@@ -84,7 +89,8 @@ def main():
         row = {"run": name, **{key: round(value) for key, value in spread.items()}}
         rows.append(row | {"times_the_peer": round(median(speeds) / peer, 2)})
         print(rows[-1], flush=True)
-    write_csv(ROOT / "results/benchmarks/breakout_speed.csv", rows)
+    suffix = "_cuda" * (DEVICE == "cuda")
+    write_csv(ROOT / f"results/benchmarks/breakout_speed{suffix}.csv", rows)
 
 
 if __name__ == "__main__":

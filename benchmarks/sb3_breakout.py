@@ -25,12 +25,13 @@ class PaperNetwork(BaseFeaturesExtractor):
         return self.layers(frames)
 
 
-envs, rollout, warm_up, steps = map(int, sys.argv[1:])
+device = sys.argv[1]
+envs, rollout, warm_up, steps = map(int, sys.argv[2:])
 torch.set_num_threads(1)
 gymnasium.register_envs(ale_py)
 env = VecFrameStack(make_atari_env("BreakoutNoFrameskip-v4", envs, seed=0), 4)
 policy = {"features_extractor_class": PaperNetwork}
-model = A2C("CnnPolicy", env, n_steps=rollout, ent_coef=0.01, policy_kwargs=policy, device="cpu")
+model = A2C("CnnPolicy", env, n_steps=rollout, ent_coef=0.01, policy_kwargs=policy, device=device)
 model.learn(warm_up)
 began = time.perf_counter()
 model.learn(steps, reset_num_timesteps=False)

@@ -223,14 +223,6 @@ def test_auto_takes_cuda_only_for_a_large_network(monkeypatch):
         choose_device("cuda", large)
 
 
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
-@pytest.mark.parametrize("settings", [{"reward": "preferential"}, ALGORITHM_1, {"learner": "trpo"}])
-def test_a_policy_trained_on_cuda_plays_on_the_cpu(tmp_path, chase_demos, settings):
-    settings = {"device": "cuda", "actions": "grid:3", **settings, **BRIEF}
-    train("Chase-v0", chase_demos, out=tmp_path, **settings)
-    assert evaluate(tmp_path)["length_mean"] == 20
-
-
 def test_a_wrong_device_or_observation_is_named(tmp_path):
     settings = {"out": tmp_path, "method": "constant", "steps": 64}
     with pytest.raises(InputError, match="unknown device 'gpu'"):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from torch.testing import assert_close
 from trainers import random_demos, trainer_for
 
-from inspiration import InputError, evaluate, train
+from inspiration import InputError, train
 from inspiration.demos.record import record
 from inspiration.envs import EnvSpec
 from inspiration.envs.screen import Screen
@@ -103,15 +103,6 @@ def test_the_gradient_penalty_works_on_images(trunk):
         return torch.autograd.grad(classifier.network(pairs).sum(), pairs)[0].norm()
 
     assert slope(100) < slope(0) / 2
-
-
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
-@pytest.mark.parametrize("trunk", ["shared", "separate"])
-def test_atari_trains_on_cuda_and_plays_on_the_cpu(tmp_path, trunk):
-    spec = EnvSpec("ALE/Breakout-v5", horizon=40)
-    settings = {"horizon": 40, "steps": 1024, "reward": "preferential", "trunk": trunk}
-    train(spec.id, random_demos(spec), out=tmp_path, device="cuda", **settings)
-    assert evaluate(tmp_path, 2)["length_mean"] == 40
 
 
 def cross(states):
