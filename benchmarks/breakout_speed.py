@@ -20,10 +20,10 @@ from peers import peer_python
 
 from inspiration.envs.actions import make_action_set
 from inspiration.files import write_csv
-from inspiration.learning.vision import has_bf16
+from inspiration.learning.vision import bf16_pays
 from inspiration.runs.compose import compose
 from inspiration.runs.config import run_config
-from inspiration.runs.run import one_thread
+from inspiration.runs.run import repeatable
 
 ROOT = Path(__file__).parents[1]
 ENVS, ROLLOUT = 16, 5  # as RL Baselines3 Zoo has them
@@ -56,7 +56,7 @@ def ours(precision, changed=slice(0)):
             trainer.iterate()
         return steps / (time.perf_counter() - began)
 
-    with one_thread():
+    with repeatable():
         run(WARM_UP)
         return run(STEPS)
 
@@ -78,7 +78,7 @@ def main():
     if DEVICE == "cpu":
         contenders["Inspiration fp32, every brick changed"] = lambda: ours("fp32", BRICKS)
         contenders["Inspiration fp32, every pixel changed"] = lambda: ours("fp32", slice(None))
-    if has_bf16(torch.device(DEVICE)):
+    if DEVICE == "cuda" or bf16_pays(torch.device(DEVICE)):
         contenders["Inspiration bf16"] = lambda: ours("bf16")
     contenders["The simulator alone"] = simulator
     turns = [{name: measure() for name, measure in contenders.items()} for _ in range(REPEATS)]

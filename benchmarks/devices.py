@@ -16,7 +16,7 @@ from inspiration.files import write_csv
 from inspiration.runs.compose import choose_device, compose
 from inspiration.runs.config import run_config
 from inspiration.runs.inputs import shown_to
-from inspiration.runs.run import one_thread
+from inspiration.runs.run import repeatable
 
 WARM_UP, SECONDS = 3, 5  # updates, and then time
 WORK = [
@@ -26,7 +26,7 @@ WORK = [
     ("ALE/Enduro-v5", "a2c", "basic"),
     ("ALE/Enduro-v5", "ppo", "preferential"),
 ]
-PLACES = [("cpu", "fp32"), ("cpu", "auto"), ("cuda", "fp32"), ("cuda", "auto")]
+PLACES = [("cpu", "fp32"), ("cpu", "bf16"), ("cuda", "fp32"), ("cuda", "bf16")]
 
 
 def trainer_for(env, learner, reward, device, precision):
@@ -60,5 +60,5 @@ def main():
 
 
 if __name__ == "__main__":
-    with one_thread():
+    with repeatable():
         main()

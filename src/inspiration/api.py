@@ -97,13 +97,13 @@ def evaluate(
     With `demos` the scores include `state_distance`. `video` gets a film of one more episode.
     """
     from inspiration.runs.compose import Stream
-    from inspiration.runs.run import one_thread
+    from inspiration.runs.run import repeatable
 
     _check_counts(episodes, seed)
     agent, spec = _stored_policy(Path(path), env)
     ruler = None if demos is None else _ruler(Path(path), spec, demos)
     stream = Stream.EVAL.of(seed)
-    with one_thread():
+    with repeatable():
         if video is not None:
             from inspiration.envs.video import film
 

@@ -32,7 +32,7 @@ class NetworkConfig(Settings):
     # For images only, whose trunks always use ReLU.
     convolutions: Convolutions = PAPER_CONVOLUTIONS
     layer_norm: bool = False  # on the `hidden` layers
-    precision: Literal["auto", "fp32", "bf16"] = "auto"  # auto: bf16 where the hardware has it
+    precision: Literal["auto", "fp32", "bf16"] = "auto"  # auto: bf16 on a CPU that has it
 
 
 class LearnerConfig(Settings):

@@ -110,12 +110,12 @@ def prepare(network: nn.Module, opening: np.ndarray, precision: str) -> None:
         if isinstance(module, Pixels):
             module.centre_on(opening)
         elif isinstance(module, ConvTrunk):
-            native = has_bf16(next(module.parameters()).device)
-            module.bf16 = precision == "bf16" or (precision == "auto" and native)
+            pays = bf16_pays(next(module.parameters()).device)
+            module.bf16 = precision == "bf16" or (precision == "auto" and pays)
 
 
-def has_bf16(device: torch.device) -> bool:
-    """Whether the hardware computes in bfloat16. Emulated, it is slower than float32."""
+def bf16_pays(device: torch.device) -> bool:
+    """Emulated, bfloat16 is slower than float32. On a GPU, its casts cost what it saves."""
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return False
     return torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()

@@ -44,7 +44,7 @@ def execute(
         "action_set": actions.to_dict(),
         "demonstrations": None if taught is None else taught.digest(),
     }
-    with run.one_thread():
+    with run.repeatable():
         trainer = compose(config, actions, taught, device)
         ruler = None if demos is None else Ruler(demos, trainer.env, trainer.parts.entries)
         with naming(out):

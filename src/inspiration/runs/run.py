@@ -117,11 +117,17 @@ class Run:
 
 
 @contextmanager
-def one_thread() -> Iterator[None]:
-    """Cores gain most from a run each, and sums would vary with the number of threads."""
-    threads = torch.get_num_threads()
+def repeatable() -> Iterator[None]:
+    """Fix the order of sums: one thread, and cuDNN's deterministic convolutions.
+
+    Cores gain most from a run each anyway.
+    """
+    cudnn = torch.backends.cudnn
+    threads, before = torch.get_num_threads(), (cudnn.deterministic, cudnn.benchmark)
     torch.set_num_threads(1)
+    cudnn.deterministic, cudnn.benchmark = True, False
     try:
         yield
     finally:
         torch.set_num_threads(threads)
+        cudnn.deterministic, cudnn.benchmark = before
