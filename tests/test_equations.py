@@ -154,6 +154,16 @@ def test_replay_holds_the_latest_rows(capacity, sizes):
     assert (paired == -kept).all()
 
 
+@given(st.lists(st.integers(1, 10), min_size=1, max_size=8))
+def test_an_anchored_replay_keeps_its_opening_rows_beside_the_latest(sizes):
+    replay, rows = Replay(20, anchor=0.25), np.arange(1, sum(sizes) + 1)
+    for part in np.split(rows, np.cumsum(sizes)[:-1]):
+        replay.add(part)
+    (drawn,) = replay.sample(2000, np.random.default_rng(0))
+    assert set(drawn[:500]) == set(rows[:10])
+    assert set(drawn[500:]) == {*rows[:10], *rows[-10:]}
+
+
 @pytest.mark.parametrize("share", [0, 0.02, 0.3, 0.5, 0.9, 1])
 @pytest.mark.parametrize("penalty", [0.02, 0.1])
 def test_a_calibrated_score_is_the_experts_share_whatever_the_penalty(share, penalty):

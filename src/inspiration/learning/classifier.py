@@ -60,7 +60,7 @@ class Classifier:
         if shared:
             weights.append({"params": agent.trunk.parameters(), "lr": config.trunk_lr})
         self.fitter = Fitter(weights, config)
-        self.memory = Replay(config.memory)
+        self.memory = Replay(config.memory, config.anchor)
 
     @torch.no_grad()
     def scores(self, states: np.ndarray, sequels: np.ndarray) -> np.ndarray:

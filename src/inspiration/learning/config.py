@@ -101,6 +101,7 @@ class ClassifierConfig(FitConfig):
     gradient_penalty: NonNegativeFloat = 0.2
     logit_penalty: NonNegativeFloat = 0.0  # the weight of its square
     memory: PositiveInt = 40_000  # how many of the agent's latest transitions it learns from
+    anchor: Share = 0.0  # of the agent's side of each batch, drawn from its first transitions
 
 
 class CloneConfig(Settings):

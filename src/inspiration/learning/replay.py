@@ -9,28 +9,38 @@ from torch.optim.optimizer import ParamsT
 
 from inspiration.learning.config import CloneConfig, FitConfig
 
+OPENING = 10_000  # rows
+
 
 class Replay:
-    """A ring of rows, each a few arrays side by side."""
+    """A ring of rows, each a few arrays side by side.
+
+    With an `anchor`, the opening rows stay for good, and that share of each sample is theirs.
+    """
 
     saved = ("columns", "added")
 
-    def __init__(self, capacity: int) -> None:
-        self.capacity = capacity
+    def __init__(self, capacity: int, anchor: float = 0) -> None:
+        self.capacity, self._anchor = capacity, anchor
+        self._kept = min(OPENING, capacity // 2) if anchor else 0
         self.columns: list[np.ndarray] = []
         self.added = 0
 
     def add(self, *columns: np.ndarray) -> None:
         if not self.columns:
             self.columns = [np.zeros((self.capacity, *c.shape[1:]), c.dtype) for c in columns]
-        count = min(len(columns[0]), self.capacity)
-        rows = (self.added + np.arange(count)) % self.capacity
-        for kept, new in zip(self.columns, columns, strict=True):
-            kept[rows] = new[len(new) - count :]
+        kept, ring = self._kept, self.capacity - self._kept
+        count = min(len(columns[0]), ring)
+        rows = self.added + np.arange(count)
+        rows = np.where(rows < kept, rows, kept + (rows - kept) % ring)
+        for column, new in zip(self.columns, columns, strict=True):
+            column[rows] = new[len(new) - count :]
         self.added += count
 
     def sample(self, count: int, rng: np.random.Generator) -> list[np.ndarray]:
         rows = rng.integers(min(self.added, self.capacity), size=count)
+        if self._kept:
+            rows[: int(self._anchor * count)] %= self._kept
         return [column[rows] for column in self.columns]
 
 

@@ -70,8 +70,8 @@ small-images:
   classifier: {<<: *classifier, convolutions: *one, batch: 128, memory: 16_384}
   model: {convolutions: *one, hidden: [128]}
 
-# States of fewer than 8 numbers. The long memory keeps agent and classifier from circling.
+# States of fewer than 8 numbers. The long memory and the anchor keep the agent from circling.
 small-vectors:
   steps: 400_000
   ppo: {epochs: 4, lr: 3.0e-3}
-  classifier: {lr: 5.0e-4, gradient_penalty: 0.05, memory: 200_000}
+  classifier: {lr: 5.0e-4, gradient_penalty: 0.05, memory: 400_000, anchor: 0.25}
