@@ -14,10 +14,13 @@ import shutil
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from functools import cache
+from itertools import product
 from pathlib import Path
 
 import gymnasium
+import numpy as np
 from peers import ROOT, peer_python
 from referee import mean_return
 
@@ -26,7 +29,7 @@ from inspiration.files import read_json, write_csv, write_json
 
 FOLDER, WORK = Path(sys.argv[1]).absolute(), ROOT / "runs/own_tasks"
 INSPIRE = Path(sys.executable).with_name("inspire")
-SEEDS = (0, 1, 2)
+SEEDS, FRESH = (0, 1, 2), (3, 4, 5)  # the small tasks' defaults were chosen after seeing 0 to 2
 BASELINE_STEPS = 300_000  # for ours and the peer's alike
 
 
@@ -60,14 +63,15 @@ FILES = {
     "HalfCheetah-v5": "cheetah-minari",
 }
 OURS = ("inspiration", "constant")
-PLAN = [  # environment, actions, steps (None: the default) and methods
-    ("CartPole-v1", "native", None, OURS),
-    ("Pendulum-v1", "grid:3", None, OURS),
-    ("Acrobot-v1", "native", None, OURS),
-    ("HalfCheetah-v5", "native", None, OURS),
-    ("CartPole-v1", "native", BASELINE_STEPS, ("bc", "gail", "peer-bc", "peer-gail")),
-    ("Pendulum-v1", "native", BASELINE_STEPS, ("bc", "gail", "peer-bc", "peer-gail")),
-    ("Pendulum-v1", "native", None, ("bco", "gaifo")),
+BASELINES = ("bc", "gail", "peer-bc", "peer-gail")
+PLAN = [  # environment, actions, steps (None: the default), methods and seeds
+    ("CartPole-v1", "native", None, OURS, FRESH),
+    ("Pendulum-v1", "grid:3", None, OURS, FRESH),
+    ("Acrobot-v1", "native", None, OURS, FRESH),
+    ("HalfCheetah-v5", "native", None, OURS, SEEDS),
+    ("CartPole-v1", "native", BASELINE_STEPS, BASELINES, SEEDS),
+    ("Pendulum-v1", "native", BASELINE_STEPS, BASELINES, SEEDS),
+    ("Pendulum-v1", "native", None, ("bco", "gaifo"), SEEDS),
 ]
 
 
@@ -99,8 +103,11 @@ def ours(env, actions, steps, method, seed):
     command = [INSPIRE, "train", *(f"--{name}={value}" for name, value in flags.items())]
     subprocess.run(command, check=True, capture_output=True, cwd=WORK)
     seconds, result = time.perf_counter() - began, json.loads((out / "result.json").read_text())
+    policy = replace(inspiration.load_policy(out), rng=np.random.default_rng(seed))
+    if method in BASELINES:  # as the peer's are scored
+        policy = replace(policy, greedy=True)
     return {
-        "return": mean_return(env, inspiration.load_policy(out)),
+        "return": mean_return(env, policy),
         "state_distance": result["state_distance"],
         "env_steps": result["env_steps"],
         "seconds": round(seconds, 1),
@@ -119,8 +126,8 @@ def main():
     os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
     WORK.mkdir(parents=True, exist_ok=True)
     rows = []
-    for env, actions, steps, methods in PLAN:
-        for method, seed in ((method, seed) for method in methods for seed in SEEDS):
+    for env, actions, steps, methods, seeds in PLAN:
+        for method, seed in product(methods, seeds):
             name = f"{env} {actions} {method} {seed}"
             if all(word in name.split() for word in sys.argv[2:]):
                 measure = theirs if method.startswith("peer") else ours

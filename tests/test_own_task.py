@@ -17,6 +17,7 @@ from inspiration.demos.distance import Ruler
 from inspiration.demos.match import match, state_shapes
 from inspiration.envs import EnvSpec
 from inspiration.envs.episodes import play
+from inspiration.runs.config import run_config
 
 GOOD = 6  # on Walk, where the expert gets 8.7 and the random policy 0.2
 BRIEF = {"steps": 64, "eval": {"points": 1, "episodes": 1, "final_episodes": 2}}
@@ -71,6 +72,22 @@ def test_cloning_takes_any_actions(tmp_path, gait):
     demos = replace(load_demos(episodes), actions=actions)
     result = train("Walk-v0", demos, out=tmp_path, method="bc", env_kwargs={"gait": gait}, **SHORT)
     assert result["return_mean"] > GOOD and result["env_steps"] == 0
+
+
+@pytest.mark.parametrize(
+    ("env", "method", "greedy"),
+    [
+        ("Acrobot-v1", "inspiration", False),
+        ("Acrobot-v1", "constant", False),
+        ("Acrobot-v1", "bc", True),
+        ("Acrobot-v1", "true-reward", True),
+        ("Pendulum-v1", "inspiration", True),
+    ],
+)
+def test_imitators_of_small_discrete_tasks_sample_unless_told_not_to(env, method, greedy):
+    settings = {"env": env, "method": method}
+    assert run_config(settings).eval.greedy == greedy
+    assert run_config(settings, {"eval.greedy": True}).eval.greedy
 
 
 def test_a_dictionarys_columns_go_by_name(tmp_path):

@@ -90,4 +90,7 @@ def _preset(name: str, kwargs: str) -> str | None:
     env = EnvSpec(name, json.loads(kwargs)).make(1, 0)
     if env.screen:
         return "images" if min(env.screen.shape[:2]) >= 32 else "small-images"
-    return "small-vectors" if env.states.shape[1] < 8 else None
+    if env.states.shape[1] >= 8:
+        return None
+    continuous = isinstance(env.action_space, gymnasium.spaces.Box)
+    return "small-vectors" if continuous else "small-discrete"

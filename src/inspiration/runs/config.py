@@ -128,6 +128,8 @@ def run_config(*layers: Mapping[str, Any], source: object = "") -> RunConfig:
     given = merge(*layers)
     place = {key: given[key] for key in ("env", "env_kwargs") if key in given}
     preset = validate(RunConfig, place, source).env_spec.preset
+    if preset == "small-discrete" and given.get("method") in (*CLONE, "true-reward"):
+        preset = "small-vectors"  # their likeliest action is the best that they know
     return validate(RunConfig, merge(_presets()[preset], given) if preset else given, source)
 
 

@@ -71,7 +71,13 @@ small-images:
   model: {convolutions: *one, hidden: [128]}
 
 # States of fewer than 8 numbers. The long memory and the anchor keep the agent from circling.
-small-vectors:
+small-vectors: &vectors
   steps: 400_000
   ppo: {epochs: 4, lr: 3.0e-3}
   classifier: {lr: 5.0e-4, gradient_penalty: 0.05, memory: 400_000, anchor: 0.25}
+
+# With discrete actions. It is the sampling policy that matches the expert: its likeliest action
+# can hold still for ever, as at the bottom of Acrobot's swing.
+small-discrete:
+  <<: *vectors
+  eval: {greedy: false}
