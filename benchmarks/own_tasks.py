@@ -69,7 +69,7 @@ PLAN = [  # environment, actions, steps (None: the default), methods and seeds
     ("Pendulum-v1", "grid:3", None, OURS, FRESH),
     ("Acrobot-v1", "native", None, OURS, FRESH),
     ("HalfCheetah-v5", "native", None, OURS, SEEDS),
-    ("CartPole-v1", "native", BASELINE_STEPS, BASELINES, SEEDS),
+    ("CartPole-v1", "native", BASELINE_STEPS, BASELINES, range(10)),  # three cannot rank them
     ("Pendulum-v1", "native", BASELINE_STEPS, BASELINES, SEEDS),
     ("Pendulum-v1", "native", None, ("bco", "gaifo"), SEEDS),
 ]
