@@ -75,6 +75,7 @@ small-vectors: &vectors
   steps: 400_000
   ppo: {epochs: 4, lr: 3.0e-3}
   classifier: {lr: 5.0e-4, gradient_penalty: 0.05, memory: 400_000, anchor: 0.25}
+  clone: {batch: 32}
 
 # With discrete actions. It is the sampling policy that matches the expert: its likeliest action
 # can hold still for ever, as at the bottom of Acrobot's swing.
