@@ -59,7 +59,7 @@ def configuration(folder):
         PreemptType=preempt/partition_prio
         PreemptMode=REQUEUE
         MinJobAge=3600
-        ReturnToService=2
+        ReturnToService=1
         NodeName={host} NodeAddr={address} CPUs=8 RealMemory=64000
         PartitionName=main Nodes=ALL Default=YES
         PartitionName=other Nodes=ALL

@@ -58,7 +58,8 @@ def test_recordings_take_the_form_of_the_agents_states(tmp_path, sight):
     as_given = load_demos([seen], state_shapes(env))
     for demos in as_given, Demonstrations(np.array(states), [9]):
         assert_array_equal(match(demos, env).observations, states)
-    train("Walk-v0", as_given, out=tmp_path, env_kwargs={"sight": sight}, **BRIEF)
+    settings = BRIEF | {"env_kwargs": {"sight": sight}, "eval.greedy": True}
+    train("Walk-v0", as_given, out=tmp_path, **settings)
     policy, space = load_policy(tmp_path), env.observation_space
     empty = gymnasium.vector.utils.create_empty_array(space, 9)
     batch = gymnasium.vector.utils.concatenate(space, seen, empty)

@@ -14,6 +14,8 @@ SETTINGS = {
     "steps": 512,
     "network": {"hidden": [4]},
     "classifier": {"hidden": [4], "memory": 64, "batch": 8, "gradient_penalty": 1, "lr": 1e-3},
+    "classifier.anchor": 0,
+    "clone.batch": 256,
     "model": {"hidden": [4], "batch": 8},
     "ppo": {"envs": 2, "rollout": 64, "gamma": 0.99, "lr": 1e-3},
     "eval": {"points": 2, "episodes": 1, "final_episodes": 2},
