@@ -100,6 +100,7 @@ def test_a_study_of_recordings_reruns_when_they_change(study, inspire):
     runs, cells = rows("results/main/tables/runs.csv"), finished_cells(study)
     assert [run["method"] for run in runs] == ["inspiration", "gaifo", "bco", "constant"]
     assert all(run["state_distance"] and not run["score"] for run in runs)
+    assert "missing" not in (study / "results/main/figures/summary.md").read_text()
     edit("data/walks.csv", "\n", "\r\n\r\n")
     stages(inspire)
     assert finished_cells(study) == cells

@@ -11,6 +11,7 @@ from inspiration.report.results import Results
 SETTING = ["task", "learner", "arm", "n_demos"]
 PAIRING = ["task", "learner", "expert", "seed"]
 EXTRAS = ("_rate", "_agreement", "_distance")
+UNSCORED = " With no expert's return to score against, each run shows its own return."
 
 
 def summarise(results: Results) -> pd.DataFrame:
@@ -19,11 +20,15 @@ def summarise(results: Results) -> pd.DataFrame:
     constant = runs[runs["method"] == "constant"].set_index(PAIRING)["score"].rename("constant")
     runs = runs.join(constant, on=PAIRING)
     runs["over_constant"] = (runs["score"] - runs["constant"]).where(runs["method"] != "constant")
+    runs["shown"] = [
+        _number(score, 2) or _number(paid, 1) or "missing"
+        for score, paid in zip(runs["score"], runs["return_mean"], strict=True)
+    ]
     extras = [name for name in runs.columns if name.endswith(EXTRAS)]
     summary = runs.groupby(SETTING, dropna=False, sort=False).agg(
         planned=("status", "size"),
         done=("status", lambda states: (states == "done").sum()),
-        scores=("score", lambda scores: " ".join(_number(x, 2) or "missing" for x in scores)),
+        scores=("shown", " ".join),
         **{name: (name, "mean") for name in ["score", "over_constant", "return_mean", *extras]},
     )
     order: dict[Hashable, Callable[[Any], Any]] = {
@@ -60,6 +65,7 @@ def markdown(results: Results) -> str:
     ]
     for task, title in results.titles("tasks").items():
         rows = summary[summary["task"] == task]
+        unscored = bool(rows["score"].isna().all() and rows["done"].any())
         references = results.references[results.references["task"] == task]
         means = references.groupby("policy").mean(numeric_only=True).rename_axis("arm")
         rows = pd.concat([rows, means.reset_index()], ignore_index=True)
@@ -80,7 +86,7 @@ def markdown(results: Results) -> str:
             "",
             f"## {_escape(title)}",
             "",
-            _about(results, task),
+            _about(results, task) + UNSCORED * unscored,
             "",
             *(f"| {' | '.join(row)} |" for row in table),
         ]
