@@ -71,7 +71,7 @@ PLAN = [  # environment, actions, steps (None: the default), methods and seeds
     ("HalfCheetah-v5", "native", None, OURS, SEEDS),
     ("CartPole-v1", "native", BASELINE_STEPS, BASELINES, range(10)),  # three cannot rank them
     ("Pendulum-v1", "native", BASELINE_STEPS, BASELINES, SEEDS),
-    ("Pendulum-v1", "native", None, ("bco", "gaifo"), SEEDS),
+    ("Pendulum-v1", "native", None, ("bco", "gaifo", "constant"), SEEDS),
 ]
 
 
