@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -58,3 +59,14 @@ def project(tmp_path, monkeypatch):
     """Work in a scratch copy of the project, which also has the scale `tiny`."""
     monkeypatch.chdir(copy_project(tmp_path))
     return tmp_path
+
+
+@pytest.fixture(autouse=True)
+def forget_scratch_modules(tmp_path_factory):
+    """A module that one test wrote and imported must not stand in for another's of that name."""
+    before = set(sys.modules)
+    yield
+    for name in sys.modules.keys() - before:
+        file = vars(sys.modules[name]).get("__file__") or ""
+        if Path(file).is_relative_to(tmp_path_factory.getbasetemp()):
+            del sys.modules[name]
