@@ -21,7 +21,7 @@ from pathlib import Path
 
 import gymnasium
 import numpy as np
-from peers import ROOT, peer_python
+from peers import ROOT, imitation_python
 from referee import mean_return
 
 import inspiration
@@ -115,9 +115,8 @@ def ours(env, actions, steps, method, seed):
 
 
 def theirs(env, _, steps, method, seed):
-    python = peer_python("imitation", "imitation==1.0.1", "torch==2.13.0", pinned=False)
     script, method = Path(__file__).with_name("imitation_peer.py"), method.removeprefix("peer-")
-    command = [python, script, method, env, demos_of(env), str(seed), str(steps)]
+    command = [imitation_python(), script, method, env, demos_of(env), str(seed), str(steps)]
     printed = subprocess.run(command, check=True, capture_output=True).stdout
     return {"return": float(printed.split()[-1]), "env_steps": steps * (method == "gail")}
 

@@ -16,3 +16,13 @@ def peer_python(name, *packages, pinned=True):
         subprocess.run([home / "bin/pip", "install", "--quiet", *pins, *packages], check=True)
         (home / ".installed").touch()
     return home / "bin/python"
+
+
+def sb3_python():
+    simulators = "ale-py", "opencv-python-headless", "mujoco", "imageio", "packaging"
+    return peer_python("sb3", "stable-baselines3==2.9.2", *simulators)
+
+
+def imitation_python():
+    packages = "imitation==1.0.1", "torch==2.13.0", "mujoco==4.2.0", "imageio"
+    return peer_python("imitation", *packages, pinned=False)

@@ -1,10 +1,11 @@
-"""Stable-Baselines3's side of `breakout_speed.py`. It runs in the peer's own environment."""
+"""Stable-Baselines3's side of `speed.py` on Breakout. It runs in the peer's own environment."""
 
+import json
 import sys
-import time
 
 import ale_py
 import gymnasium
+import referee
 import torch
 from stable_baselines3 import A2C
 from stable_baselines3.common.env_util import make_atari_env
@@ -25,14 +26,16 @@ class PaperNetwork(BaseFeaturesExtractor):
         return self.layers(frames)
 
 
-device = sys.argv[1]
-envs, rollout, warm_up, steps = map(int, sys.argv[2:])
+job = json.loads(sys.argv[1])
+a2c = job["settings"]["a2c"]
 torch.set_num_threads(1)
 gymnasium.register_envs(ale_py)
-env = VecFrameStack(make_atari_env("BreakoutNoFrameskip-v4", envs, seed=0), 4)
-policy = {"features_extractor_class": PaperNetwork}
-model = A2C("CnnPolicy", env, n_steps=rollout, ent_coef=0.01, policy_kwargs=policy, device=device)
-model.learn(warm_up)
-began = time.perf_counter()
-model.learn(steps, reset_num_timesteps=False)
-print(steps / (time.perf_counter() - began))
+model = A2C(
+    "CnnPolicy",
+    VecFrameStack(make_atari_env("BreakoutNoFrameskip-v4", a2c["envs"], seed=0), 4),
+    n_steps=a2c["rollout"],
+    ent_coef=0.01,
+    policy_kwargs={"features_extractor_class": PaperNetwork},
+    device=job["device"],
+)
+referee.speed(lambda steps: model.learn(steps, reset_num_timesteps=False), **job)

@@ -7,6 +7,14 @@ hopper:
     eval.points: 40
   steps_per_second: 13_000
 
+walker:
+  env: Walker2d-v5
+  threshold: 3000
+  training:
+    steps: 3_000_000
+    ppo: {gamma: 0.99, epochs: 4}
+    eval.points: 40
+
 roundabout:
   env: Roundabout-v0
   score_episodes: 1000

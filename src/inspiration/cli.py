@@ -56,8 +56,8 @@ def train(
     actions
         native (the default), kmeans:K, grid:K, shifts, skills:NAME, or a JSON file.
     method
-        inspiration (the default); a baseline: bc, bco, gail or gaifo; or a control: constant or
-        true-reward.
+        guided (the default); inspiration, the paper's (the default with --reward, --learner or
+        --trunk); a baseline: bc, bco, gail or gaifo; or a control: constant or true-reward.
     reward
         basic (the default), preferential or soft-preferential.
     learner

@@ -13,26 +13,35 @@ from inspiration.learning.source import Parts
 Labels = Callable[[np.ndarray], np.ndarray]  # the expert's transitions → the agent's choices
 
 
-class Cloner:
+class Likelihood:
+    """It standardises the policy's input by the demonstrations, from now on."""
+
+    saved: tuple[str, ...] = ("rng",)
+
+    def __init__(self, parts: Parts, rng: np.random.Generator) -> None:
+        assert parts.demos is not None
+        self._network, self._transitions = parts.policy.network, parts.demos.transitions
+        self.rng, self.pairs = rng, transition_pairs(parts)
+        if isinstance(self.pairs, VectorPairs) and self._network.state_moments:
+            self._network.state_moments.fix(*self.pairs.state_moments)
+
+    def loss(self, labels: Labels, size: int) -> Tensor:
+        """-log π(label | s), over a batch of the expert's states."""
+        network, rows = self._network, self.rng.integers(self._transitions, size=size)
+        policy = network.policy(tensor(self.pairs.expert_states(rows), network))
+        return -network.distribution.log_prob(policy, tensor(labels(rows), network)).mean()
+
+
+class Cloner(Likelihood):
     saved = ("fitter", "rng")
 
     def __init__(self, parts: Parts) -> None:
-        assert parts.demos is not None
-        self._config, self._transitions = parts.config.clone, parts.demos.transitions
-        self._network, self.rng = parts.policy.network, parts.rng
-        self.pairs = transition_pairs(parts)
-        if isinstance(self.pairs, VectorPairs) and self._network.state_moments:
-            self._network.state_moments.fix(*self.pairs.state_moments)
+        super().__init__(parts, parts.rng)
+        self._config = parts.config.clone
         self.fitter = Fitter(self._network.parameters(), self._config)
 
     def update(self, labels: Labels, steps: int, progress: float) -> dict[str, float]:
         """Take the batches that `steps` of the run call for."""
-        network = self._network
-
-        def loss() -> Tensor:
-            rows = self.rng.integers(self._transitions, size=self._config.batch)
-            policy = network.policy(tensor(self.pairs.expert_states(rows), network))
-            return -network.distribution.log_prob(policy, tensor(labels(rows), network)).mean()
-
-        self.fitter.optimiser.param_groups[0]["lr"] = self._config.lr * (1 - progress)
-        return self.fitter.catch_up(steps, "clone_loss", loss)
+        config = self._config
+        self.fitter.optimiser.param_groups[0]["lr"] = config.lr * (1 - progress)
+        return self.fitter.catch_up(steps, "clone_loss", lambda: self.loss(labels, config.batch))

@@ -90,7 +90,7 @@ class FitConfig(Settings):
 class ModelConfig(FitConfig):
     """What predicts the scores of Eqs. 5–6: the one-step model, or the per-action head.
 
-    For `bco` it is the inverse model.
+    For `bco` and `guided` it is the inverse model.
     """
 
     hidden: Widths = (128, 128)
@@ -99,7 +99,10 @@ class ModelConfig(FitConfig):
 class ClassifierConfig(FitConfig):
     trunk_lr: PositiveFloat = 1e-4  # for its steps on a shared trunk; `lr` is then the head's
     gradient_penalty: NonNegativeFloat = 0.2
+    # If not 0, the gradient penalty adapts to hold the agent's mean score here.
+    agent_score: Annotated[float, Field(ge=0, lt=0.5)] = 0.0
     logit_penalty: NonNegativeFloat = 0.0  # the weight of its square
+    step_weight: PositiveFloat = 1.0  # of s′ - s beside s, in vectors
     memory: PositiveInt = 40_000  # how many of the agent's latest transitions it learns from
     anchor: Share = 0.0  # of the agent's side of each batch, drawn from its first transitions
 
@@ -110,6 +113,14 @@ class CloneConfig(Settings):
     lr: PositiveFloat = 3e-3  # Adam's, decayed linearly to zero
     batch: PositiveInt = 256
     every: PositiveInt = 128  # of the run's `steps` for each batch
+
+
+class GuideConfig(Settings):
+    """The cloning term of `guided`."""
+
+    weight: NonNegativeFloat = 0.1  # beside the policy's loss, decayed linearly to zero
+    until: PositiveFloat = 0.35  # the share of the run's steps by which it is zero
+    batch: PositiveInt = 128
 
 
 class TaskRewardConfig(Settings):
@@ -127,11 +138,13 @@ class AgentConfig(Settings):
     trunk: Literal["shared", "separate"] = "separate"
     # What an ending is worth to an imitator: as far as the demonstrations end so, or nothing.
     endings: Literal["demonstrated", "zero"] = "demonstrated"
+    average: Share = 0.0  # the finished policy has the mean weights of this last share of the run
     task_reward: TaskRewardConfig = TaskRewardConfig()
     network: NetworkConfig = NetworkConfig()
     classifier: ClassifierConfig = ClassifierConfig()
     model: ModelConfig = ModelConfig()
     clone: CloneConfig = CloneConfig()
+    guide: GuideConfig = GuideConfig()
     a2c: A2CConfig = A2CConfig()
     ppo: PPOConfig = PPOConfig()
     trpo: TRPOConfig = TRPOConfig()

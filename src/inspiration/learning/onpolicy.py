@@ -13,6 +13,7 @@ from inspiration.learning.layers import tensor
 from inspiration.learning.networks import ActorCritic
 from inspiration.learning.returns import advantages, skill_returns
 from inspiration.learning.rollout import Rollout
+from inspiration.learning.source import Term
 from inspiration.learning.tape import Tape
 
 Config = TypeVar("Config", bound=LearnerConfig)
@@ -40,12 +41,14 @@ class OnPolicy(ABC, Generic[Config]):
         """For the next rollout. Small networks are quicker to run again."""
         return Tape() if self.network.sees_images else None
 
-    def update(self, rollout: Rollout, rewards: np.ndarray, progress: float) -> dict[str, float]:
+    def update(
+        self, rollout: Rollout, rewards: np.ndarray, progress: float, term: Term | None = None
+    ) -> dict[str, float]:
         """Improve the policy, given a reward for each primitive step.
 
-        `progress` is the share of the run's steps that came before.
+        `progress` is the share of the run's steps that came before. `term` joins the loss.
         """
-        self._remaining = 1 - progress
+        self._remaining, self._term = 1 - progress, term
         self.optimiser.param_groups[0]["lr"] = self.config.lr * self._remaining
         batch = self._prepare(rollout, rewards)
         metrics = self._improve(batch)
@@ -111,8 +114,9 @@ class OnPolicy(ABC, Generic[Config]):
         value_loss = value_errors.square().mean()
         entropy = self.network.distribution.entropy(policy).mean()
         bonus = config.entropy * self._remaining * entropy  # it fades, as evaluation is greedy
+        loss = policy_loss + config.value_weight * value_loss - bonus
         self.optimiser.zero_grad()
-        (policy_loss + config.value_weight * value_loss - bonus).backward()
+        (loss + self._term() if self._term else loss).backward()
         parameters = self.optimiser.param_groups[0]["params"]
         torch.nn.utils.clip_grad_norm_(parameters, config.max_grad_norm, foreach=True)
         self.optimiser.step()

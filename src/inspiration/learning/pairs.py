@@ -23,12 +23,15 @@ GENTLE = 0.5  # an image classifier starts with small weights, so that it cannot
 class VectorPairs:
     """(s, s′ - s), each standardised by the demonstrations' statistics.
 
-    With `entries`, the demonstrations show just those of the agent's state.
+    With `entries`, the demonstrations show just those of the agent's state. A `step_weight` under
+    1 shrinks the step, so that the gradient penalty makes it dearer to judge by.
     """
 
     unit = 1
 
-    def __init__(self, demos: Demonstrations, entries: np.ndarray | None = None) -> None:
+    def __init__(
+        self, demos: Demonstrations, entries: np.ndarray | None = None, step_weight: float = 1
+    ) -> None:
         self.entries = slice(None) if entries is None else entries
         self._demos, self._starts = demos, demos.starts
         observations, starts = demos.observations.astype(np.float32, copy=False), self._starts
@@ -42,7 +45,8 @@ class VectorPairs:
         self.span = float(np.median((state_std / step_std.clip(TINY))[moves])) if moves.any() else 1
         # A column that never moves, such as a goal, takes the typical step. In any larger unit its
         # slope would swamp the gradient penalty on a shared trunk.
-        self.std = np.concatenate([state_std, np.where(moves, step_std, state_std / self.span)])
+        step_std = np.where(moves, step_std, state_std / self.span)
+        self.std = np.concatenate([state_std, step_std / step_weight])
         self.state_moments = np.split(self.mean, 2)[0], state_std
         self._expert = (pairs - self.mean) / self.std
 
@@ -105,10 +109,11 @@ class ImagePairs:
         return _ImageFeatures(agent, self._screen.stacked)
 
 
-def transition_pairs(parts: Parts) -> VectorPairs | ImagePairs:
+def transition_pairs(parts: Parts, step_weight: float = 1) -> VectorPairs | ImagePairs:
     assert parts.demos is not None
-    screen = parts.env.screen
-    return ImagePairs(parts.demos, screen) if screen else VectorPairs(parts.demos, parts.entries)
+    if parts.env.screen:
+        return ImagePairs(parts.demos, parts.env.screen)
+    return VectorPairs(parts.demos, parts.entries, step_weight)
 
 
 def _features(agent: ActorCritic, states: Tensor, next_states: Tensor, magnify: float) -> Tensor:

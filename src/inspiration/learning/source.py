@@ -1,6 +1,7 @@
 """The interface of whatever pays the agent."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -12,6 +13,8 @@ from inspiration.learning import vision
 from inspiration.learning.config import AgentConfig
 from inspiration.learning.policy import Policy
 from inspiration.learning.rollout import Rollout
+
+Term = Callable[[], torch.Tensor]  # of a loss, on a fresh batch at each call
 
 
 class Parts(NamedTuple):
@@ -46,6 +49,10 @@ class RewardSource(ABC):
     def view(self, rollout: Rollout) -> Rollout:
         """The rollout as the learner is to see it."""
         return rollout
+
+    def term(self, progress: float) -> Term | None:
+        """What to add to the learner's loss, once this share of the run's steps is spent."""
+        return None
 
     def update(self, rollout: Rollout) -> dict[str, float]:
         """Learn from the agent's latest transitions, and return metrics."""

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from inspiration.learning.averaging import Average
 from inspiration.learning.learners import LEARNERS
 from inspiration.learning.networks import ActorCritic
 from inspiration.learning.onpolicy import OnPolicy
@@ -16,12 +17,13 @@ from inspiration.learning.tape import Tape
 class Training(ABC):
     """Spends a budget of primitive steps, and never more."""
 
-    saved: ClassVar[tuple[str, ...]] = ("env", "network", "rng", "steps", "totals")
+    saved: ClassVar[tuple[str, ...]] = ("env", "network", "rng", "steps", "totals", "average")
 
     def __init__(self, parts: Parts, rng: np.random.Generator, budget: int) -> None:
         self.parts, self.env, self.policy = parts, parts.env, parts.policy
         self.rng, self.budget, self.steps = rng, budget, 0
         self.totals: dict[str, list[float]] = {}
+        self.average = Average(self.network) if parts.config.average else None
 
     @property
     def network(self) -> ActorCritic:
@@ -36,6 +38,10 @@ class Training(ABC):
         return self.budget - self.steps < self._stride
 
     @property
+    def _averaged_from(self) -> float:
+        return (1 - self.parts.config.average) * self.budget
+
+    @property
     def _stride(self) -> int:
         """The most steps that one decision in every environment can take."""
         return self.env.size * self.policy.actions.longest
@@ -48,6 +54,10 @@ class Training(ABC):
     def iterate(self) -> None:
         spent, metrics = self._advance()
         self.steps += spent
+        if self.average and (self.finished or self.steps > self._averaged_from):
+            self.average.add()
+            if self.finished:
+                self.average.adopt()
         for name, value in metrics.items():
             if not np.isfinite(value):
                 raise FloatingPointError(f"{name} is {value} after {self.steps} steps")
@@ -94,7 +104,9 @@ class Reinforcement(Training):
         rollout = self._collect(self.learner.tape())
         rewards = self.source.rewards(rollout)
         metrics = {"reward": float(rewards.mean())}
-        metrics |= self.learner.update(self.source.view(rollout), rewards, self.steps / self.budget)
+        progress = self.steps / self.budget
+        term = self.source.term(progress)
+        metrics |= self.learner.update(self.source.view(rollout), rewards, progress, term)
         return len(rewards), metrics | self.source.update(rollout)
 
     def diagnose(self, episodes: int, seed: np.random.SeedSequence) -> dict[str, float]:

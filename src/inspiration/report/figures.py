@@ -19,6 +19,7 @@ from inspiration.report.results import Results
 PANEL = (2.9, 2.15)  # inches
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = {
+    "guided": "#882255",
     "basic": "#0072B2",
     "preferential": "#D55E00",
     "soft-preferential": "#009E73",
@@ -28,7 +29,7 @@ COLOURS = {
     "bc": "#000000",
     "constant": "#7F7F7F",
 }
-SPARE_COLOURS = ["#882255", "#999933", "#332288", "#44AA99"]  # Paul Tol's
+SPARE_COLOURS = ["#999933", "#332288", "#44AA99"]  # Paul Tol's
 REFERENCE_DASHES = {"expert": (0, (5, 2)), "random": (0, (1, 1.5))}
 HEADINGS = {
     1: "Shared actions",

@@ -22,10 +22,11 @@ from inspiration.envs.actions import ActionSet
 from inspiration.errors import InputError
 from inspiration.learning.config import AgentConfig
 from inspiration.learning.rewards import REWARDS
-from inspiration.methods import CLONE, METHODS, NEED_ACTIONS
+from inspiration.methods import CLONE, METHODS, NEED_ACTIONS, PAID_BY_REWARD
 from inspiration.settings import Settings, merge, parse_yaml, validate
 
 Device = Literal["auto", "cpu", "cuda"]
+PAPERS_CHOICES = {"learner", "trunk", "reward"}  # giving one asks for the paper's method
 EpisodeCount = Annotated[int, Field(gt=0, le=100_000)]
 
 
@@ -87,14 +88,18 @@ class RunConfig(AgentConfig):
         if self.columns and self.method in CLONE:
             raise ValueError(
                 f"{self.method} copies the expert in the agent's whole state, so it takes no "
-                "`columns`; use inspiration or gaifo"
+                "`columns`; use guided, inspiration or gaifo"
+            )
+        if self.method == "guided" and self.learner == "trpo":
+            raise ValueError(
+                "guided's cloning term would leave trpo's trust region; use ppo or a2c"
             )
         if self.columns and self.trunk == "shared":
             raise ValueError("a shared trunk reads the whole state; `columns` needs trunk separate")
         return self
 
     def check_actions(self, actions: ActionSet) -> None:
-        ranks = self.method == "inspiration" and REWARDS.load(self.reward).ALL_ACTIONS
+        ranks = self.method in PAID_BY_REWARD and REWARDS.load(self.reward).ALL_ACTIONS
         if ranks and not actions.discrete:
             fault = "too many" if actions.counts else "continuous"
             sets = "a JSON file" if actions.counts else "kmeans:K, grid:K or a JSON file"
@@ -107,7 +112,7 @@ class RunConfig(AgentConfig):
         if self.method in CLONE and actions.skills:
             raise InputError(
                 f"{self.method} gives each step an action, and a skill takes several; "
-                "use inspiration or gaifo"
+                "use guided, inspiration or gaifo"
             )
         if self.steps < (least := self.learning.envs * actions.longest):
             raise InputError(
@@ -119,18 +124,22 @@ class RunConfig(AgentConfig):
 def needs_actions(method: str, cause: str) -> InputError:
     return InputError(
         f"{method} needs the expert's actions in the agent's own action space, and {cause}; "
-        "inspiration, bco and gaifo need only states"
+        "guided, inspiration, bco and gaifo need only states"
     )
 
 
 def run_config(*layers: Mapping[str, Any], source: object = "") -> RunConfig:
     """Merge and validate settings, over the environment's defaults. Later layers win."""
     given = merge(*layers)
+    given.setdefault("method", "inspiration" if PAPERS_CHOICES & given.keys() else "guided")
     place = {key: given[key] for key in ("env", "env_kwargs") if key in given}
     preset = validate(RunConfig, place, source).env_spec.preset
     if preset == "small-discrete" and given.get("method") in (*CLONE, "true-reward"):
         preset = "small-vectors"  # their likeliest action is the best that they know
-    return validate(RunConfig, merge(_presets()[preset], given) if preset else given, source)
+    defaults = [_presets()[preset]] if preset else []
+    if given["method"] == "guided":
+        defaults.append(_presets()["guided"][preset or "vectors"])
+    return validate(RunConfig, merge(*defaults, given), source)
 
 
 @cache

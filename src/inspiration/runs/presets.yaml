@@ -82,3 +82,23 @@ small-vectors: &vectors
 small-discrete:
   <<: *vectors
   eval: {greedy: false}
+
+# For the method `guided`, these go over the preset of the same name.
+guided:
+  vectors: &guided
+    average: 0.1
+    network: {hidden: [128, 128], activation: relu}
+    ppo:
+      {envs: 16, lr: 2.0e-3, entropy: 0.02, epochs: 5, batch: 256, gamma: 0.993, gae_lambda: 0.9}
+    classifier: {lr: 1.0e-3, gradient_penalty: 0.2, agent_score: 0.36, memory: 16_000, anchor: 0}
+  small-vectors: &brief {<<: *guided, steps: 130_000}
+  small-discrete: *brief
+  MinAtar:
+    average: 0.1
+    guide: {weight: 1, until: 1}
+    steps: 1_000_000
+    ppo: {envs: 32}
+    classifier: {lr: 3.0e-4, every: 512}
+  images: &guided-images {average: 0.1, guide: {weight: 1, until: 1, batch: 64}}
+  small-images: *guided-images
+  ALE: {average: 0.1, guide: {weight: 1, until: 1, batch: 32}}

@@ -22,7 +22,7 @@ from inspiration.study.spec import DECIDED
 
 # Each name ends in .in, or DVC would take a copy for a pipeline. `dot-` stands for a dot.
 TEMPLATE = Path(__file__).with_name("template")
-METHODS = ("inspiration", "gaifo", "bco", "gail", "bc")
+METHODS = ("guided", "inspiration", "gaifo", "bco", "gail", "bc")
 
 
 def init(

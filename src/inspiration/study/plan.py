@@ -20,7 +20,7 @@ from inspiration.errors import InputError, naming
 from inspiration.files import read_json, write_json, write_text
 from inspiration.learning.learners import LEARNERS
 from inspiration.learning.rewards import REWARDS
-from inspiration.methods import METHODS, NEED_ACTIONS
+from inspiration.methods import METHODS, NEED_ACTIONS, PAID_BY_REWARD
 from inspiration.runs.config import RunConfig, needs_actions
 from inspiration.runs.inputs import shown_to, with_horizon
 from inspiration.settings import Settings, validate
@@ -72,7 +72,7 @@ def env_modules(spec: EnvSpec) -> list[str]:
 
 
 def training_modules(config: RunConfig) -> list[str]:
-    reward = [REWARDS.module(config.reward)] if config.method == "inspiration" else []
+    reward = [REWARDS.module(config.reward)] if config.method in PAID_BY_REWARD else []
     chosen = [LEARNERS.module(config.learner), METHODS.module(config.method), *reward]
     return [f"{JOBS}.train", *chosen, *env_modules(config.env_spec)]
 
