@@ -47,12 +47,13 @@ ARMS = {
     "constant": {"method": "constant"},
     "no-guide": {"guide.weight": 0},
     "no-average": {"average": 0},
-    "whole-step": {"classifier.step_weight": 1},
+    "fixed-penalty": {"classifier.agent_score": 0},
 }
 PLAN = [
     *product(TASKS, ["guided"], SEEDS),
     *product(TASKS, ["constant"], SEEDS[:1]),
-    *product(["hopper-recorded-1"], ["no-guide", "no-average", "whole-step"], SEEDS),
+    *product(["hopper-recorded-1"], ["no-guide", "no-average"], SEEDS),
+    *product(["hopper-expert-0"], ["fixed-penalty"], SEEDS),
     ("seaquest", "no-guide", 0),
 ]
 

@@ -62,7 +62,7 @@ FILES = {
     "Acrobot-v1": "acrobot.csv",
     "HalfCheetah-v5": "cheetah-minari",
 }
-OURS = ("inspiration", "constant")
+OURS = ("guided", "constant")
 BASELINES = ("bc", "gail", "peer-bc", "peer-gail")
 PLAN = [  # environment, actions, steps (None: the default), methods and seeds
     ("CartPole-v1", "native", None, OURS, FRESH),

@@ -15,7 +15,7 @@ from inspiration.learning.replay import Fitter, Replay
 from inspiration.learning.source import Parts
 
 CHUNK = 2**21  # numbers scored at once
-EASING, MAX_EASE = 0.2, 2.0  # for each batch and in all, of the gradient penalty's logarithm
+EASING, MAX_EASE = 0.2, 1.0  # for each batch and in all, of the gradient penalty's logarithm
 
 
 def calibrate(scores: np.ndarray, logit_penalty: float) -> np.ndarray:

@@ -102,7 +102,6 @@ class ClassifierConfig(FitConfig):
     # If not 0, the gradient penalty adapts to hold the agent's mean score here.
     agent_score: Annotated[float, Field(ge=0, lt=0.5)] = 0.0
     logit_penalty: NonNegativeFloat = 0.0  # the weight of its square
-    step_weight: PositiveFloat = 1.0  # of s′ - s beside s, in vectors
     memory: PositiveInt = 40_000  # how many of the agent's latest transitions it learns from
     anchor: Share = 0.0  # of the agent's side of each batch, drawn from its first transitions
 

@@ -23,15 +23,12 @@ GENTLE = 0.5  # an image classifier starts with small weights, so that it cannot
 class VectorPairs:
     """(s, s′ - s), each standardised by the demonstrations' statistics.
 
-    With `entries`, the demonstrations show just those of the agent's state. A `step_weight` under
-    1 shrinks the step, so that the gradient penalty makes it dearer to judge by.
+    With `entries`, the demonstrations show just those of the agent's state.
     """
 
     unit = 1
 
-    def __init__(
-        self, demos: Demonstrations, entries: np.ndarray | None = None, step_weight: float = 1
-    ) -> None:
+    def __init__(self, demos: Demonstrations, entries: np.ndarray | None = None) -> None:
         self.entries = slice(None) if entries is None else entries
         self._demos, self._starts = demos, demos.starts
         observations, starts = demos.observations.astype(np.float32, copy=False), self._starts
@@ -45,8 +42,7 @@ class VectorPairs:
         self.span = float(np.median((state_std / step_std.clip(TINY))[moves])) if moves.any() else 1
         # A column that never moves, such as a goal, takes the typical step. In any larger unit its
         # slope would swamp the gradient penalty on a shared trunk.
-        step_std = np.where(moves, step_std, state_std / self.span)
-        self.std = np.concatenate([state_std, step_std / step_weight])
+        self.std = np.concatenate([state_std, np.where(moves, step_std, state_std / self.span)])
         self.state_moments = np.split(self.mean, 2)[0], state_std
         self._expert = (pairs - self.mean) / self.std
 
@@ -109,11 +105,10 @@ class ImagePairs:
         return _ImageFeatures(agent, self._screen.stacked)
 
 
-def transition_pairs(parts: Parts, step_weight: float = 1) -> VectorPairs | ImagePairs:
+def transition_pairs(parts: Parts) -> VectorPairs | ImagePairs:
     assert parts.demos is not None
-    if parts.env.screen:
-        return ImagePairs(parts.demos, parts.env.screen)
-    return VectorPairs(parts.demos, parts.entries, step_weight)
+    screen = parts.env.screen
+    return ImagePairs(parts.demos, screen) if screen else VectorPairs(parts.demos, parts.entries)
 
 
 def _features(agent: ActorCritic, states: Tensor, next_states: Tensor, magnify: float) -> Tensor:

@@ -36,7 +36,7 @@ class Source(RewardSource):
         return self.classifier.update(*self._judged(rollout.transitions))
 
     def _pairs(self) -> Pairs:
-        return transition_pairs(self.parts, self.parts.config.classifier.step_weight)
+        return transition_pairs(self.parts)
 
     def _judged(self, steps: Transitions) -> tuple[np.ndarray, np.ndarray]:
         return steps.states, steps.next_states

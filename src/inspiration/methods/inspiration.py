@@ -24,8 +24,7 @@ class Source(RewardSource):
         super().__init__(parts)
         config, actions = parts.config, parts.policy.actions
         self._gamma, self._equation = config.learning.gamma, REWARDS.load(config.reward)
-        pairs = transition_pairs(parts, config.classifier.step_weight)
-        self.classifier = Classifier(parts, pairs)
+        self.classifier = Classifier(parts, pairs := transition_pairs(parts))
         self.endings = Endings(parts) if config.endings == "demonstrated" else None
         self.model: ActionHead | OneStepModel | None = None
         if self._equation.ALL_ACTIONS:

@@ -88,10 +88,15 @@ guided:
   vectors: &guided
     average: 0.1
     network: {hidden: [128, 128], activation: relu}
-    ppo:
+    ppo: &ppo
       {envs: 16, lr: 2.0e-3, entropy: 0.02, epochs: 5, batch: 256, gamma: 0.993, gae_lambda: 0.9}
-    classifier: {lr: 1.0e-3, gradient_penalty: 0.2, agent_score: 0.36, memory: 16_000, anchor: 0}
-  small-vectors: &brief {<<: *guided, steps: 130_000}
+    classifier: {agent_score: 0.36, memory: 16_000}
+  small-vectors: &brief
+    <<: *guided
+    steps: 120_000
+    guide: {until: 0.5}
+    ppo: {<<: *ppo, lr: 1.5e-3, entropy: 0.01}
+    classifier: {gradient_penalty: 0.1}
   small-discrete: *brief
   MinAtar:
     average: 0.1
