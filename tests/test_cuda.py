@@ -15,7 +15,7 @@ from inspiration.runs import run
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
 
-METHODS = [{"method": method} for method in ("inspiration", "bc", "bco", "gail", "gaifo")]
+METHODS = [{"method": name} for name in ("guided", "inspiration", "bc", "bco", "gail", "gaifo")]
 
 
 @pytest.mark.parametrize(
@@ -39,6 +39,7 @@ def test_each_method_learns_from_images(tmp_path, settings):
     ("env", "settings"),
     [
         ("Pendulum-v1", {"learner": "trpo"}),
+        ("MinAtar/Seaquest-v1", {"method": "guided"}),
         ("Pendulum-v1", {"columns": "0,1", "demo_columns": "0,1"}),
         ("Pendulum-v1", {"method": "gail", **ALGORITHM_1}),
         ("Roundabout-v0", {"actions": "shifts", "reward": "soft-preferential", **ALGORITHM_1}),

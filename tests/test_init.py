@@ -63,7 +63,7 @@ def test_a_wheel_writes_a_study_that_dvc_runs(tmp_path, clone):
     edit((root := tmp_path / "my study") / "params.yaml", "settings: {}", BRIEF)
     call(programs / "python", "-m", "dvc", "repro", cwd=root)
     runs = rows(root / "results/main/tables/runs.csv")
-    methods = {"inspiration", "bc", "bco", "gail", "gaifo", "constant"}
+    methods = {"guided", "inspiration", "bc", "bco", "gail", "gaifo", "constant"}
     assert {run["method"] for run in runs} == methods
     assert all(run["score"] and run["state_distance"] for run in runs)
     assert load_policy(root / "store/main/runs" / runs[0]["key"])(np.zeros(4)).shape == (2,)
@@ -98,7 +98,7 @@ def study(tmp_path, monkeypatch, inspire):
 def test_a_study_of_recordings_reruns_when_they_change(study, inspire):
     stages(inspire)
     runs, cells = rows("results/main/tables/runs.csv"), finished_cells(study)
-    assert [run["method"] for run in runs] == ["inspiration", "gaifo", "bco", "constant"]
+    assert [run["method"] for run in runs] == ["guided", "inspiration", "gaifo", "bco", "constant"]
     assert all(run["state_distance"] and not run["score"] for run in runs)
     assert "missing" not in (study / "results/main/figures/summary.md").read_text()
     edit("data/walks.csv", "\n", "\r\n\r\n")

@@ -61,7 +61,7 @@ def interrupted(tmp_path, monkeypatch):
     [
         *({"reward": reward} for reward in REWARDS.names()),
         ALGORITHM_1,
-        *({"method": method} for method in ("constant", "bco", "gaifo")),
+        *({"method": method} for method in ("constant", "guided", "bco", "gaifo")),
         *({"method": method, "actions": "native"} for method in ("bc", "gail")),
         {"method": "true-reward"},
     ],
@@ -80,7 +80,7 @@ def test_scrambling_the_tasks_reward_changes_no_imitator(tmp_path, settings):
     assert (weights(tmp_path / "a") != weights(tmp_path / "b")) == reads_it
 
 
-@pytest.mark.parametrize("method", ["inspiration", "bco", "gaifo"])
+@pytest.mark.parametrize("method", ["guided", "inspiration", "bco", "gaifo"])
 def test_the_experts_actions_and_returns_change_nothing(tmp_path, chase_demos, method):
     noise = np.random.default_rng(0).normal
     told = replace(

@@ -10,6 +10,7 @@ from inspiration import evaluate, load_demos, load_policy, train
 
 STORED = Path(__file__).with_name("stored")
 SETTINGS = {
+    "method": "inspiration",
     "actions": "grid:3",
     "steps": 512,
     "network": {"hidden": [4]},

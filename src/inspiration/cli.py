@@ -74,8 +74,8 @@ def train(
     env_kwargs
         KEY=VALUE, a keyword argument of the environment. Can be repeated.
     steps
-        The most primitive steps to train for (default 600000; small vectors 400000; MinAtar
-        3000000; ALE 10000000).
+        The most primitive steps to train for (default 600000; small vectors 120000; MinAtar
+        1000000; ALE 10000000). Other methods than guided take longer on small vectors and MinAtar.
     seed
         The run's seed (default 0).
     device

@@ -74,7 +74,8 @@ def _describe(
     env: str, path: Path, settings: dict[str, Any]
 ) -> tuple[dict[str, Any], list[tuple[Path, str]]]:
     """Check the task as `train` would. Return its files in `experiments/`, and what to copy."""
-    config = run_config(settings, {"env": env})
+    # Not as `guided`, whose own defaults must not pass into the settings that all methods share.
+    config = run_config({"method": "inspiration"}, settings, {"env": env})
     probe = config.env_spec.make(1, 0)
     compared_entries(probe, config.columns)
     demos = load_demos(path, state_shapes(probe))
