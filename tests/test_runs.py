@@ -112,6 +112,8 @@ def test_evaluating_more_often_changes_no_weight(tmp_path, chase_demos):
         ("Hopper-v5", {"method": "true-reward", "learner": "trpo"}),
         ("Roundabout-v0", {"actions": "shifts", "reward": "soft-preferential", **ALGORITHM_1}),
         ("CartPole-v1", {}),
+        ("Roundabout-v0", {"method": "guided", "average": 1, "guide.until": 1}),
+        ("MinAtar/Seaquest-v1", {"method": "guided"}),
         ("Pendulum-v1", {"method": "bc"}),
         ("Pendulum-v1", {"method": "bco"}),
         ("CartPole-v1", {"method": "gail", **ALGORITHM_1}),
