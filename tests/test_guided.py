@@ -83,7 +83,10 @@ def test_the_finished_policy_is_the_mean_of_the_last_ones(chase_demos):
 
 @pytest.mark.parametrize(("distance", "factor"), [(0, 1 / math.e), (3, math.e)])
 def test_the_penalty_grows_as_far_as_the_agent_is_told_apart(chase_demos, distance, factor):
-    settings = {"method": "guided", "classifier": {"every": 1, "batch": 32, "agent_score": 0.36, "anchor": 0}}
+    settings = {
+        "method": "guided",
+        "classifier": {"every": 1, "batch": 32, "agent_score": 0.36, "anchor": 0},
+    }
     classifier = trainer_for("Chase-v0", chase_demos, **settings).source.classifier
     states, next_states = (chase_demos.observations[chase_demos.starts + i] for i in (0, 1))
     classifier.update(*(np.float32(each + distance) for each in (states, next_states)))

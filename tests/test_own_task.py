@@ -149,7 +149,7 @@ def test_columns_left_out_change_nothing(tmp_path):
         ({"demo_columns": "x"}, "demos: demo_columns: 'x' is no position"),
         ({"columns": "0,1", "demo_columns": "0:3"}, r"shape \(3,\), and `columns` names 2"),
         ({"columns": [0], "trunk": "shared"}, "needs trunk separate"),
-        ({"columns": [0], "method": "bco"}, "use inspiration or gaifo"),
+        ({"columns": [0], "method": "bco"}, "use guided, inspiration or gaifo"),
         ({"columns": [0], "env_kwargs": {"sight": "image"}}, "states are images"),
         ({"env_kwargs": {"sight": "image"}}, r"shape \(4,\), and Walk-v0's \(7, 7, 3\)"),
         ({"env_kwargs": {"sight": "text"}}, "mission is a Text.*FilterObservation"),

@@ -156,5 +156,5 @@ def test_skills_that_cannot_be_had_are_refused(tmp_path):
         train("CartPole-v1", out=tmp_path, actions="skills:default")
     with pytest.raises(InputError, match="did you mean 'default'"):
         train("MinAtar/Freeway-v1", out=tmp_path, actions="skills:defaults")
-    with pytest.raises(InputError, match="less than the 384"):
+    with pytest.raises(InputError, match="less than the 192"):
         train("MinAtar/Freeway-v1", out=tmp_path, actions="skills:default", steps=100)
