@@ -1,5 +1,7 @@
 """Inspiration learning (Baram & Mannor, 2018): the classifier's scores, turned into rewards."""
 
+from typing import ClassVar
+
 import numpy as np
 
 from inspiration.learning.action_head import ActionHead
@@ -18,7 +20,7 @@ MAX_PROBES = 16  # episodes on which predicted ranks are held to exact ones
 
 
 class Source(RewardSource):
-    saved = ("classifier", "model", "endings")
+    saved: ClassVar[tuple[str, ...]] = ("classifier", "model", "endings")
 
     def __init__(self, parts: Parts) -> None:
         super().__init__(parts)
