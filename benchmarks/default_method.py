@@ -47,13 +47,11 @@ ARMS = {
     "constant": {"method": "constant"},
     "no-guide": {"guide.weight": 0},
     "no-average": {"average": 0},
-    "fixed-penalty": {"classifier.agent_score": 0},
 }
 PLAN = [
     *product(TASKS, ["guided"], SEEDS),
     *product(TASKS, ["constant"], SEEDS[:1]),
     *product(["hopper-recorded-1"], ["no-guide", "no-average"], SEEDS),
-    *product(["hopper-expert-0"], ["fixed-penalty"], SEEDS),
     ("seaquest", "no-guide", 0),
 ]
 
@@ -98,7 +96,7 @@ def run(task, arm, seed):
     settings = run_config(expert.env_settings, given).model_dump() | ARMS[arm]
     result = inspiration.train(demos=demos, out=WORK / f"{task} {arm} {seed}", **settings)
     row = {"task": task, "arm": arm, "seed": seed}
-    row["score"] = (result["return_mean"] - bottom) / (top - bottom)
+    row["score"] = float((result["return_mean"] - bottom) / (top - bottom))
     row |= {key: result[key] for key in ("return_mean", "env_steps", "wall_seconds")}
     write_json(row_of(task, arm, seed), row | {"random": bottom, "expert": top})
     print(row, flush=True)

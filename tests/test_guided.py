@@ -1,8 +1,5 @@
-"""Our own method: its cloning term, its averaged policy and its adaptive penalty."""
+"""Our own method: its cloning term and its averaged policy."""
 
-import math
-
-import numpy as np
 import pytest
 import torch
 from trainers import trainer_for
@@ -26,7 +23,7 @@ SMALL = {"method": "guided", "ppo": {"envs": 4, "rollout": 16}, "network.hidden"
 def test_one_of_the_papers_choices_asks_for_its_method(given, method):
     config = run_config({"env": "Hopper-v5"}, given)
     assert config.method == method
-    assert bool(config.average) == bool(config.classifier.agent_score) == (method == "guided")
+    assert bool(config.average) == (method == "guided")
 
 
 def test_it_refuses_trpo():
@@ -79,15 +76,3 @@ def test_the_finished_policy_is_the_mean_of_the_last_ones(chase_demos):
     plain, averaged = weights(0), weights(0.25)
     assert torch.equal(averaged[:-1], plain[:-1])
     torch.testing.assert_close(averaged[-1], plain[-3:].mean(0))
-
-
-@pytest.mark.parametrize(("distance", "factor"), [(0, 1 / math.e), (3, math.e)])
-def test_the_penalty_grows_as_far_as_the_agent_is_told_apart(chase_demos, distance, factor):
-    settings = {
-        "method": "guided",
-        "classifier": {"every": 1, "batch": 32, "agent_score": 0.36, "anchor": 0},
-    }
-    classifier = trainer_for("Chase-v0", chase_demos, **settings).source.classifier
-    states, next_states = (chase_demos.observations[chase_demos.starts + i] for i in (0, 1))
-    classifier.update(*(np.float32(each + distance) for each in (states, next_states)))
-    assert math.exp(classifier.stiffness) == pytest.approx(factor)

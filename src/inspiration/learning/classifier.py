@@ -1,6 +1,5 @@
 """The classifier c, which tells the expert's state transitions from the agent's."""
 
-import math
 from typing import Any, Protocol
 
 import numpy as np
@@ -15,7 +14,6 @@ from inspiration.learning.replay import Fitter, Replay
 from inspiration.learning.source import Parts
 
 CHUNK = 2**21  # numbers scored at once
-EASING, MAX_EASE = 0.2, 1.0  # for each batch and in all, of the gradient penalty's logarithm
 
 
 def calibrate(scores: np.ndarray, logit_penalty: float) -> np.ndarray:
@@ -45,7 +43,7 @@ class Pairs(Protocol):
 class Classifier:
     """A third head on the agent's trunk, or a network apart."""
 
-    saved = ("network", "fitter", "memory", "rng", "stiffness")
+    saved = ("network", "fitter", "memory", "rng")
 
     def __init__(self, parts: Parts, pairs: Pairs) -> None:
         demos, agent, self.pairs = parts.demos, parts.policy.network, pairs
@@ -63,7 +61,6 @@ class Classifier:
             weights.append({"params": agent.trunk.parameters(), "lr": config.trunk_lr})
         self.fitter = Fitter(weights, config)
         self.memory = Replay(config.memory, config.anchor)
-        self.stiffness = 0.0  # the logarithm of the gradient penalty's factor
 
     @torch.no_grad()
     def scores(self, states: np.ndarray, sequels: np.ndarray) -> np.ndarray:
@@ -93,7 +90,4 @@ class Classifier:
         between = tensor(mix * expert + (1 - mix) * agent, network).requires_grad_()
         (slope,) = torch.autograd.grad(network(between).sum(), between, create_graph=True)
         steepness = (self.pairs.unit * slope).flatten(1).square().sum(1)
-        if config.agent_score:
-            short = config.agent_score - logits[size:].sigmoid().mean().item()
-            self.stiffness = min(max(self.stiffness + EASING * short, -MAX_EASE), MAX_EASE)
-        return loss + config.gradient_penalty * math.exp(self.stiffness) * steepness.mean()
+        return loss + config.gradient_penalty * steepness.mean()

@@ -99,8 +99,6 @@ class ModelConfig(FitConfig):
 class ClassifierConfig(FitConfig):
     trunk_lr: PositiveFloat = 1e-4  # for its steps on a shared trunk; `lr` is then the head's
     gradient_penalty: NonNegativeFloat = 0.2
-    # If not 0, the gradient penalty adapts to hold the agent's mean score here.
-    agent_score: Annotated[float, Field(ge=0, lt=0.5)] = 0.0
     logit_penalty: NonNegativeFloat = 0.0  # the weight of its square
     memory: PositiveInt = 40_000  # how many of the agent's latest transitions it learns from
     anchor: Share = 0.0  # of the agent's side of each batch, drawn from its first transitions

@@ -90,7 +90,7 @@ guided:
     network: {hidden: [128, 128], activation: relu}
     ppo: &ppo
       {envs: 16, lr: 2.0e-3, entropy: 0.02, epochs: 5, batch: 256, gamma: 0.993, gae_lambda: 0.9}
-    classifier: {agent_score: 0.36, memory: 16_000}
+    classifier: {memory: 16_000}
   small-vectors: &brief
     <<: *guided
     steps: 120_000
