@@ -1,5 +1,6 @@
 """The pipeline and a search through `sbatch`, on a real SLURM."""
 
+import os
 import re
 from pathlib import Path
 
@@ -18,7 +19,7 @@ from studies import (
     wait_for,
 )
 
-from inspiration.files import read_json
+from inspiration.files import read_json, write_json
 
 pytestmark = pytest.mark.skipif(bool(obstacle()), reason=str(obstacle()))
 
@@ -137,9 +138,14 @@ def test_runs_outlast_preemption_and_the_failure_of_their_node(root):
     slurm("scontrol", "update", node, "State=DOWN", "Reason=test")
     wait_for(lambda: not jobs("--states=running,completing"))
     (root / "slow").unlink()
+    # On the launcher's next node, another process has the ID of the DVC that was killed.
+    held = {"store/tiny/runs": {"pid": os.getpid(), "cmd": "dvc repro"}}
+    write_json(root / ".dvc/tmp/rwlock", {"write": held})
     slurm("scontrol", "update", node, "State=RESUME")
 
-    assert final_state(launcher) == "COMPLETED"
+    assert final_state(launcher) == "COMPLETED", (
+        root / f"inspire-repro-{launcher}.log"
+    ).read_text()
     assert [restarts(job) for job in (launcher, *submitted)] == [2, 2, 2]
     assert sorted(logged(root, "training from"))[-2] > 0
     assert [row["status"] for row in rows(root / "results/tiny/tables/runs.csv")] == ["done"] * 2

@@ -10,4 +10,10 @@
 #SBATCH --signal=B:USR1@120
 
 source experiments/slurm/launcher.sh || { echo "call sbatch from the project's root" >&2; exit 1; }
-launch dvc repro "$@"
+
+# A killed DVC leaves its process ID in `rwlock`, and the next refuses to run if any process on its
+# node has that ID. The system frees this lock with its holder, so it tells whether one is alive.
+mkdir -p .dvc/tmp
+exec 9>.dvc/tmp/launcher.lock
+flock --nonblock 9 && rm -f .dvc/tmp/rwlock
+launch dvc repro "$@" 9>&-
