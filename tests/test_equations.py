@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from numpy.testing import assert_allclose
 
+from inspiration.learning.adam import Adam
 from inspiration.learning.classifier import calibrate
 from inspiration.learning.distributions import Categorical, Gaussian
 from inspiration.learning.learners.trpo import conjugate_gradient
@@ -172,3 +173,26 @@ def test_a_calibrated_score_is_the_experts_share_whatever_the_penalty(share, pen
     loss = share * np.logaddexp(0, -z) + (1 - share) * np.logaddexp(0, z) + penalty * z**2 / 2
     score = 1 / (1 + np.exp(-z[[loss.argmin()]]))
     assert calibrate(score, penalty) == pytest.approx(share, abs=1e-4)
+
+
+@pytest.mark.parametrize("max_norm", [None, 0.1, 1e6])
+def test_adam_steps_as_pytorchs_does_and_resumes_from_its_state(max_norm):
+    def weights():
+        return [torch.linspace(-1, 2, 4).requires_grad_() for _ in range(3)]
+
+    def loss(first, second, _unused):
+        return (first * second.exp()).square().sum()
+
+    theirs, ours = weights(), weights()
+    reference = torch.optim.Adam([{"params": theirs[:1], "lr": 0.2}, {"params": theirs[1:]}], 0.1)
+    for step in range(4):
+        if step != 1:
+            adam = Adam((ours[:1], 0.4), (ours[1:], 0.2))
+            adam.load_state_dict(reference.state_dict())
+            adam.pace = 0.5
+        adam.descend(loss(*ours), max_norm)
+        reference.zero_grad()
+        loss(*theirs).backward()
+        torch.nn.utils.clip_grad_norm_(theirs, max_norm or 1e9)
+        reference.step()
+        torch.testing.assert_close(ours, theirs)

@@ -38,7 +38,7 @@ class ActionHead:
         # One output for the state and one for each action, as most of a score is the state's.
         outputs = linear(config.hidden[-1], 1 + parts.policy.actions.size, 0.01)
         self.network = parts.place(nn.Sequential(body, outputs))
-        self.fitter = Fitter(self.network.parameters(), config)
+        self.fitter = Fitter(config.every, (self.network.parameters(), config.lr))
 
     @torch.no_grad()
     def scores(self, seen: Transitions) -> np.ndarray:

@@ -1,6 +1,6 @@
 """The classifier c, which tells the expert's state transitions from the agent's."""
 
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
 import torch
@@ -56,10 +56,8 @@ class Classifier:
         own = mlp([2 * agent.width, width], nn.ReLU) if shared else self.pairs.own_trunk(config)
         head = nn.Sequential(own, linear(width, 1, 0.1))
         self.network = parts.place(nn.Sequential(*body, head))
-        weights: list[dict[str, Any]] = [{"params": head.parameters()}]
-        if shared:
-            weights.append({"params": agent.trunk.parameters(), "lr": config.trunk_lr})
-        self.fitter = Fitter(weights, config)
+        trunk = [(agent.trunk.parameters(), config.trunk_lr)] if shared else []
+        self.fitter = Fitter(config.every, (head.parameters(), config.lr), *trunk)
         self.memory = Replay(config.memory, config.anchor)
 
     @torch.no_grad()

@@ -37,11 +37,11 @@ class Cloner(Likelihood):
 
     def __init__(self, parts: Parts) -> None:
         super().__init__(parts, parts.rng)
-        self._config = parts.config.clone
-        self.fitter = Fitter(self._network.parameters(), self._config)
+        self._config = config = parts.config.clone
+        self.fitter = Fitter(config.every, (self._network.parameters(), config.lr))
 
     def update(self, labels: Labels, steps: int, progress: float) -> dict[str, float]:
         """Take the batches that `steps` of the run call for."""
         config = self._config
-        self.fitter.optimiser.param_groups[0]["lr"] = config.lr * (1 - progress)
+        self.fitter.optimiser.pace = 1 - progress
         return self.fitter.catch_up(steps, "clone_loss", lambda: self.loss(labels, config.batch))

@@ -35,7 +35,7 @@ class OneStepModel:
             linear(config.hidden[-1], choices * size, 0.01),
             nn.Unflatten(1, (choices, size)),
         ).to(parts.device)
-        self.fitter = Fitter(self.network.parameters(), config)
+        self.fitter = Fitter(config.every, (self.network.parameters(), config.lr))
         self.memory = Replay(MEMORY)
 
     def scores(self, seen: Transitions) -> np.ndarray:

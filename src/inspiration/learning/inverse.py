@@ -24,7 +24,7 @@ class InverseModel:
         self._distribution, self.rng = copy.deepcopy(agent.distribution), parts.rng.spawn(1)[0]
         head = linear(config.hidden[-1], agent.policy_head.out_features, 0.01)
         self.network = parts.place(nn.Sequential(pairs.own_trunk(config), head, self._distribution))
-        self.fitter = Fitter(self.network.parameters(), config)
+        self.fitter = Fitter(config.every, (self.network.parameters(), config.lr))
         self.memory = Replay(parts.config.classifier.memory)
 
     @torch.no_grad()

@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from inspiration.learning.adam import Adam
 from inspiration.learning.config import GradientConfig, LearnerConfig
 from inspiration.learning.layers import tensor
 from inspiration.learning.networks import ActorCritic
@@ -35,7 +36,7 @@ class OnPolicy(ABC, Generic[Config]):
 
     def __init__(self, network: ActorCritic, config: Config, rng: np.random.Generator) -> None:
         self.network, self.config, self.rng = network, config, rng
-        self.optimiser = torch.optim.Adam(network.parameters(), config.lr, eps=1e-5, fused=True)
+        self.optimiser = Adam((network.parameters(), config.lr), eps=1e-5)
 
     def tape(self) -> Tape | None:
         """For the next rollout. Small networks are quicker to run again."""
@@ -49,7 +50,7 @@ class OnPolicy(ABC, Generic[Config]):
         `progress` is the share of the run's steps that came before. `term` joins the loss.
         """
         self._remaining, self._term = 1 - progress, term
-        self.optimiser.param_groups[0]["lr"] = self.config.lr * self._remaining
+        self.optimiser.pace = self._remaining
         batch = self._prepare(rollout, rewards)
         metrics = self._improve(batch)
         if self.network.state_moments:
@@ -115,9 +116,5 @@ class OnPolicy(ABC, Generic[Config]):
         entropy = self.network.distribution.entropy(policy).mean()
         bonus = config.entropy * self._remaining * entropy  # it fades, as evaluation is greedy
         loss = policy_loss + config.value_weight * value_loss - bonus
-        self.optimiser.zero_grad()
-        (loss + self._term() if self._term else loss).backward()
-        parameters = self.optimiser.param_groups[0]["params"]
-        torch.nn.utils.clip_grad_norm_(parameters, config.max_grad_norm, foreach=True)
-        self.optimiser.step()
+        self.optimiser.descend(loss + self._term() if self._term else loss, config.max_grad_norm)
         return {"value_loss": value_loss.item(), "entropy": entropy.item()}

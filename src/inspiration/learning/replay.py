@@ -3,11 +3,9 @@
 from collections.abc import Callable
 
 import numpy as np
-import torch
 from torch import Tensor
-from torch.optim.optimizer import ParamsT
 
-from inspiration.learning.config import CloneConfig, FitConfig
+from inspiration.learning.adam import Adam, Group
 
 OPENING = 10_000  # rows
 
@@ -45,19 +43,16 @@ class Replay:
 
 
 class Fitter:
-    """Takes one Adam step every `config.every` environment steps, however long rollouts are."""
+    """Takes one Adam step for `every` so many environment steps, however long rollouts are."""
 
     saved = ("optimiser", "owed")
 
-    def __init__(self, weights: ParamsT, config: CloneConfig | FitConfig) -> None:
-        self.optimiser = torch.optim.Adam(weights, config.lr, fused=True)
-        self._every = config.every
+    def __init__(self, every: int, *groups: Group) -> None:
+        self.optimiser, self._every = Adam(*groups), every
         self.owed = 0
 
     def catch_up(self, env_steps: int, name: str, loss: Callable[[], Tensor]) -> dict[str, float]:
         updates, self.owed = divmod(self.owed + env_steps, self._every)
         for _ in range(updates):
-            self.optimiser.zero_grad()
-            (latest := loss()).backward()
-            self.optimiser.step()
+            self.optimiser.descend(latest := loss())
         return {name: latest.item()} if updates else {}

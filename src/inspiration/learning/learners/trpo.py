@@ -18,9 +18,7 @@ class Learner(OnPolicy[TRPOConfig]):
         kl = self._step_policy(batch)
         for part in self._minibatches(batch, self.config.epochs, self.config.batch):
             loss = (self.network.value(part.states) - part.returns).square().mean()
-            self.optimiser.zero_grad()
-            loss.backward()
-            self.optimiser.step()
+            self.optimiser.descend(loss)
         return {"kl": kl, "value_loss": loss.item()}
 
     def _step_policy(self, batch: Batch) -> float:
