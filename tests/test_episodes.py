@@ -93,16 +93,17 @@ def test_a_time_limit_bootstraps_and_a_termination_does_not(tmp_path, learner, l
     assert learned == pytest.approx(value, abs=0.05)
 
 
-def ending_score(expert_lengths, agent_length, last_score):
-    """The time limit is 100. Shorter episodes terminate."""
+def ending_score(expert_lengths, agent_length, last_score, first_length=None):
+    """The time limit is 100. Shorter episodes terminate. The agent's first 64 are all alike."""
     lengths = np.array(expert_lengths)
     demos = Demonstrations(np.zeros((sum(lengths + 1), 1)), lengths + 1, lengths < 100)
-    one, yes = np.zeros(1), np.ones(1, bool)
-    last = Transitions(one, one, one, yes)
-    rollout = Rollout(last, yes[None], one + agent_length, last, one, one, one, one)
-    return Endings(SimpleNamespace(demos=demos, env=SimpleNamespace(horizon=100))).score(
-        rollout, np.array([last_score])
-    )[0]
+    endings = Endings(SimpleNamespace(demos=demos, env=SimpleNamespace(horizon=100)))
+    zero, yes = np.zeros(64), np.ones(64, bool)
+    for length in first_length or agent_length, agent_length:
+        last = Transitions(zero, zero, zero, yes & (length < 100))
+        rollout = Rollout(last, yes[None], zero + length, last, zero, zero, zero, zero)
+        scores = endings.score(rollout, np.full(last.terminated.sum(), last_score))
+    return scores[0]
 
 
 def test_the_worth_of_an_ending():
@@ -112,8 +113,12 @@ def test_the_worth_of_an_ending():
     assert ending_score([20, 20], 20, 0.01) == pytest.approx(0.01)  # a crash, not a landing
 
 
-def test_one_late_fall_among_the_demonstrations_does_not_make_falling_pay():
-    assert ending_score([60, *[100] * 9], 10, 0.5) == pytest.approx((1 / 24) / (1 / 24 + 9))
+def test_the_experts_late_falls_are_not_copied_and_its_late_goals_are():
+    assert ending_score([80, 90, 100], 90, 0.5, first_length=10) == 0
+    assert ending_score([80, 90, 100], 90, 0.5, first_length=100) == pytest.approx(0.5)
+    # A novice crashes, and the expert always arrives, or mostly and early.
+    assert ending_score([85, 95], 90, 0.5, first_length=10) == pytest.approx(0.5)
+    assert ending_score([20, 30, 100], 50, 0.5, first_length=10) == pytest.approx(0.5)
 
 
 @pytest.mark.parametrize("told", [True, False])

@@ -15,10 +15,11 @@ from inspiration.learning.source import Parts
 MEMORY = 64  # the agent's latest episodes
 MAX_JUDGED, MAX_NUMBERS = 256, 2**20  # of demonstrations, and of the states they are held to
 TINY = 1e-6
+LATE, EARLY = 0.25, 0.5  # rests: an expert's that is this short, and a novice's that is this long
 
 
 class Endings:
-    saved = ("rests", "verdicts")
+    saved = ("rests", "first_rest", "verdicts")
 
     def __init__(self, parts: Parts) -> None:
         demos = parts.demos
@@ -28,9 +29,18 @@ class Endings:
         self._terminated = demos.terminated
         self.verdicts = Verdicts(parts, demos) if demos.terminated is None else None
         self.rests = np.zeros(0)
+        self.first_rest: float | None = None  # over the agent's first episodes
+
+    @property
+    def _mishaps(self) -> bool:
+        """Whether the expert mostly holds off, at times for good, what a novice soon meets."""
+        lasts = self._unused.min() == 0 and self._unused.mean() < LATE
+        return bool(lasts) and (self.first_rest or 0) > EARLY
 
     @property
     def _expert_rest(self) -> float:
+        if self._mishaps:  # the agent is not paid to copy those
+            return 0.0
         if self.verdicts:
             return (self._unused[self.verdicts.episodes] * self.verdicts.terminated).mean()
         return (self._unused * (self._terminated != 0)).mean()
@@ -44,6 +54,8 @@ class Endings:
         ended = rollout.ended.ravel()
         rests = self._rest(rollout.lengths[ended], rollout.decisions.terminated[ended])
         self.rests = np.concatenate([self.rests, rests])[-max(MEMORY, len(rests)) :]
+        if self.first_rest is None and len(self.rests) >= MEMORY:
+            self.first_rest = float(self.rests.mean())
         if not len(last_scores):
             return last_scores
         if self.verdicts:
