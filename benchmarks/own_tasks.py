@@ -69,7 +69,9 @@ PLAN = [  # environment, actions, steps (None: the default), methods and seeds
     ("Pendulum-v1", "grid:3", None, OURS, FRESH),
     ("Acrobot-v1", "native", None, OURS, FRESH),
     ("HalfCheetah-v5", "native", None, OURS, SEEDS),
-    ("CartPole-v1", "native", BASELINE_STEPS, BASELINES, range(10)),  # three cannot rank them
+    # Near the ceiling of 500, three seeds cannot rank them.
+    ("CartPole-v1", "native", BASELINE_STEPS, ("bc", "peer-bc"), range(30)),
+    ("CartPole-v1", "native", BASELINE_STEPS, ("gail", "peer-gail"), range(10)),
     ("Pendulum-v1", "native", BASELINE_STEPS, BASELINES, SEEDS),
     ("Pendulum-v1", "native", None, ("bco", "gaifo", "constant"), SEEDS),
 ]

@@ -83,7 +83,13 @@ small-discrete:
   <<: *vectors
   eval: {greedy: false}
 
-# For the method `guided`, these go over the preset of the same name.
+# For the methods `gail` and `guided`, these go over the preset of the same name.
+gail:
+  small-discrete:  # a long view, as a slow drift is all that sets late failures apart
+    average: 0.3
+    ppo: {envs: 8, rollout: 256, gamma: 0.997}
+    classifier: {gradient_penalty: 0.5}
+
 guided:
   vectors: &guided
     average: 0.1
@@ -95,7 +101,8 @@ guided:
     <<: *guided
     steps: 120_000
     guide: {until: 0.5}
-    ppo: {<<: *ppo, lr: 1.5e-3, entropy: 0.01}
+    network: {hidden: [64, 64], activation: relu}
+    ppo: {<<: *ppo, lr: 3.0e-3, entropy: 0.01, epochs: 4}
     classifier: {gradient_penalty: 0.1}
   small-discrete: *brief
   MinAtar:
