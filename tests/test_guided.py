@@ -1,10 +1,12 @@
-"""Our own method: its cloning term and its averaged policy."""
+"""Our own method: its cloning term, and its sharpened and averaged policy."""
 
 import pytest
 import torch
 from trainers import trainer_for
 
 from inspiration import InputError, train
+from inspiration.learning.config import PPOConfig
+from inspiration.learning.onpolicy import entropy_weight
 from inspiration.runs.config import run_config
 
 SMALL = {"method": "guided", "ppo": {"envs": 4, "rollout": 16}, "network.hidden": [8]}
@@ -62,6 +64,24 @@ def test_a_skill_is_known_by_its_first_step(tmp_path, chase_demos):
     moves = (pairs * scale.std + scale.mean)[:, 2]
     assert memory.added == 64
     assert moves[chosen == 0].min() > -1e-6 and moves[chosen == 1].max() < 1e-6
+
+
+def test_the_bonus_on_entropy_fades_and_turns_to_a_penalty():
+    config = PPOConfig(entropy=0.02, sharpen=0.128)
+    weights = [entropy_weight(config, progress) for progress in (0, 0.5, 1)]
+    assert weights == pytest.approx([0.02, 0.008, -0.128])
+
+
+def test_sharpening_brings_the_policy_near_its_likeliest_action(chase_demos):
+    def last_entropy(sharpen):
+        settings = SMALL | {"steps": 3200, "actions": "grid:3", "ppo.sharpen": sharpen}
+        trainer = trainer_for("Chase-v0", chase_demos, **settings, **{"ppo.lr": 0.02})
+        while not trainer.finished:
+            trainer.take_metrics()
+            trainer.iterate()
+        return trainer.take_metrics()["entropy"]
+
+    assert last_entropy(1) < 0.7 * last_entropy(0)
 
 
 def test_the_finished_policy_is_the_mean_of_the_last_ones(chase_demos):

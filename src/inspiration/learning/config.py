@@ -45,6 +45,7 @@ class LearnerConfig(Settings):
 
 class GradientConfig(LearnerConfig):
     entropy: NonNegativeFloat = 0.01  # the bonus's weight, decayed linearly to zero
+    sharpen: NonNegativeFloat = 0.0  # the weight that a penalty on entropy grows to, late in a run
     value_weight: PositiveFloat = 0.5
     max_grad_norm: PositiveFloat = 0.5
 

@@ -20,6 +20,11 @@ from inspiration.learning.tape import Tape
 Config = TypeVar("Config", bound=LearnerConfig)
 
 
+def entropy_weight(config: GradientConfig, progress: float) -> float:
+    """The bonus fades, and may turn to a penalty, so that the greedy policy is the one trained."""
+    return config.entropy * (1 - progress) - config.sharpen * progress**6
+
+
 class Batch(NamedTuple):
     states: Tensor
     actions: Tensor
@@ -49,8 +54,8 @@ class OnPolicy(ABC, Generic[Config]):
 
         `progress` is the share of the run's steps that came before. `term` joins the loss.
         """
-        self._remaining, self._term = 1 - progress, term
-        self.optimiser.pace = self._remaining
+        self._progress, self._term = progress, term
+        self.optimiser.pace = 1 - progress
         batch = self._prepare(rollout, rewards)
         metrics = self._improve(batch)
         if self.network.state_moments:
@@ -114,7 +119,7 @@ class OnPolicy(ABC, Generic[Config]):
         """Take one step on the policy's loss, the value's and the entropy bonus together."""
         value_loss = value_errors.square().mean()
         entropy = self.network.distribution.entropy(policy).mean()
-        bonus = config.entropy * self._remaining * entropy  # it fades, as evaluation is greedy
+        bonus = entropy_weight(config, self._progress) * entropy
         loss = policy_loss + config.value_weight * value_loss - bonus
         self.optimiser.descend(loss + self._term() if self._term else loss, config.max_grad_norm)
         return {"value_loss": value_loss.item(), "entropy": entropy.item()}

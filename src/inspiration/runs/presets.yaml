@@ -94,22 +94,26 @@ guided:
   vectors: &guided
     average: 0.1
     network: {hidden: [128, 128], activation: relu}
-    ppo: &ppo
-      {envs: 16, lr: 2.0e-3, entropy: 0.02, epochs: 5, batch: 256, gamma: 0.993, gae_lambda: 0.9}
-    classifier: {memory: 16_000}
+    ppo:
+      <<: &ppo {envs: 16, lr: 3.0e-3, batch: 256, gamma: 0.993, gae_lambda: 0.9}
+      epochs: 5
+      entropy: 0.02
+      sharpen: 0.1
+    classifier: {memory: 16_000, gradient_penalty: 0.3}
   small-vectors: &brief
     <<: *guided
     steps: 120_000
     guide: {until: 0.5}
     network: {hidden: [64, 64], activation: relu}
-    ppo: {<<: *ppo, lr: 3.0e-3, entropy: 0.01, epochs: 4}
+    ppo: *ppo
     classifier: {gradient_penalty: 0.1}
   small-discrete: *brief
   MinAtar:
     average: 0.1
-    guide: {weight: 1, until: 1}
+    guide: {weight: 0.3, until: 1}
     steps: 1_000_000
-    ppo: {envs: 32}
+    ppo: {envs: 32, epochs: 3, lr: 2.0e-3, gamma: 0.995, gae_lambda: 0.7, sharpen: 0.05}
+    model: {every: 512}
     classifier: {lr: 3.0e-4, every: 512}
   images: &guided-images {average: 0.1, guide: {weight: 1, until: 1, batch: 64}}
   small-images: *guided-images
