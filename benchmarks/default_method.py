@@ -47,12 +47,13 @@ ARMS = {
     "constant": {"method": "constant"},
     "no-guide": {"guide.weight": 0},
     "no-average": {"average": 0},
+    "no-sharpen": {"ppo.sharpen": 0},
 }
 PLAN = [
     *product(TASKS, ["guided"], SEEDS),
     *product(TASKS, ["constant"], SEEDS[:1]),
     *product(["hopper-recorded-1"], ["no-guide", "no-average"], SEEDS),
-    ("seaquest", "no-guide", 0),
+    *product(["seaquest"], ["no-guide", "no-sharpen"], SEEDS[:1]),
 ]
 
 

@@ -94,18 +94,15 @@ guided:
   vectors: &guided
     average: 0.1
     network: {hidden: [128, 128], activation: relu}
-    ppo:
-      <<: &ppo {envs: 16, lr: 3.0e-3, batch: 256, gamma: 0.993, gae_lambda: 0.9}
-      epochs: 5
-      entropy: 0.02
-      sharpen: 0.1
-    classifier: {memory: 16_000, gradient_penalty: 0.3}
+    ppo: &ppo
+      {envs: 16, lr: 2.0e-3, entropy: 0.02, epochs: 5, batch: 256, gamma: 0.993, gae_lambda: 0.9}
+    classifier: {memory: 16_000}
   small-vectors: &brief
     <<: *guided
     steps: 120_000
     guide: {until: 0.5}
     network: {hidden: [64, 64], activation: relu}
-    ppo: *ppo
+    ppo: {<<: *ppo, lr: 3.0e-3, entropy: 0.01, epochs: 4}
     classifier: {gradient_penalty: 0.1}
   small-discrete: *brief
   MinAtar:
