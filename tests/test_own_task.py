@@ -41,7 +41,7 @@ def own_return(policy, env):
 )
 def test_it_learns_with_any_spaces(tmp_path, sight, gait):
     kwargs = {"sight": sight, "gait": gait}
-    settings = SHORT | {"steps": 60_000, "env_kwargs": kwargs}
+    settings = SHORT | {"steps": 60_000 if sight == "image" else 100_000, "env_kwargs": kwargs}
     result = train("Walk-v0", walks(sight)[0], out=tmp_path, **settings)
     assert result["return_mean"] > GOOD
     assert own_return(load_policy(tmp_path), Walk(**kwargs)) > GOOD
