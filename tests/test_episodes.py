@@ -113,6 +113,10 @@ def test_the_worth_of_an_ending():
     assert ending_score([20, 20], 20, 0.01) == pytest.approx(0.01)  # a crash, not a landing
 
 
+def test_one_late_fall_among_the_demonstrations_does_not_make_falling_pay():
+    assert ending_score([60, *[100] * 9], 10, 0.5) == 0
+
+
 def test_the_experts_late_falls_are_not_copied_and_its_late_goals_are():
     assert ending_score([80, 90, 100], 90, 0.5, first_length=10) == 0
     assert ending_score([80, 90, 100], 90, 0.5, first_length=100) == pytest.approx(0.5)
