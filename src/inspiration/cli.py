@@ -1,5 +1,7 @@
 """The `inspire` command. Each command imports what it needs, so that `--help` is quick."""
 
+import atexit
+import gc
 import json
 import sys
 from pathlib import Path
@@ -316,6 +318,7 @@ def _show(values: dict[str, Any], as_json: bool) -> None:
 
 def main(arguments: list[str] | None = None) -> None:
     sys.path.append(str(Path.cwd()))  # for `--env module:Env-v0`, after all that is installed
+    atexit.register(gc.freeze)  # or else Python spends half a second collecting PyTorch's modules
     try:
         app(arguments)
     except (InputError, FloatingPointError) as error:

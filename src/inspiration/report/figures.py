@@ -7,7 +7,6 @@ from typing import Any
 
 import matplotlib as mpl
 import pandas as pd
-import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -38,9 +37,11 @@ HEADINGS = {
     4: "Primitives → skills",
 }
 RUN = ["expert", "seed"]
-STYLE = {
-    **sns.axes_style("ticks"),
-    **sns.plotting_context("paper"),
+STYLE: dict[Any, Any] = {
+    "font.size": 9.6,
+    "axes.titlesize": "medium",
+    **dict.fromkeys(["xtick.labelsize", "ytick.labelsize", "legend.fontsize"], 8.8),
+    "lines.linewidth": 1.2,
     "font.family": "DejaVu Sans",  # it comes with Matplotlib, so every machine draws alike
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -116,7 +117,7 @@ def _figure(
             label = axes.get_ylabel()
             note = panel(axes, here, lines, colours)
             axes.set(xlabel=x_label, ylabel=label)
-            axes.set_title(f"{task_title}\n{note}", fontsize="medium")
+            axes.set_title(f"{task_title}\n{note}")
             _mark_holes(axes, here)
     handles = [Line2D([], [], color=colour, lw=2, label=arm) for arm, colour in colours.items()]
     handles += [
@@ -152,7 +153,7 @@ def _curves(axes: Axes, runs: pd.DataFrame, curves: pd.DataFrame, colours: dict[
         final = curves.groupby(["arm", *RUN])["return_mean"].transform("last")
         values = final.where(curves["arm"] == "bc", curves["return_mean"])
         curves = curves.assign(env_steps=steps, return_mean=values)
-        _lines(axes, curves, "env_steps", colours, errorbar=("pi", 100), err_kws={"lw": 0})
+        _lines(axes, curves, "env_steps", colours, bands=True)
     axes.margins(x=0)
     axes.xaxis.set(major_locator=MaxNLocator(4), major_formatter=EngFormatter(sep=""))
     repeats = len(runs.loc[runs["n_demos"] == n, RUN].drop_duplicates())
@@ -169,7 +170,7 @@ def _across_n(axes: Axes, runs: pd.DataFrame, _: pd.DataFrame, colours: dict[str
     if not imitators.empty:
         slot = imitators["arm"].map(list(colours).index) - (len(colours) - 2) / 2
         imitators = imitators.assign(x=imitators["n_demos"] * 1.09**slot)  # side by side
-        _lines(axes, imitators, "x", colours, errorbar=None)
+        _lines(axes, imitators, "x", colours, bands=False)
         dots = imitators["arm"].map(colours)
         axes.scatter(imitators["x"], imitators["return_mean"], 12, dots, lw=0, alpha=0.8, zorder=3)
     axes.set(xscale="log", xlim=(sizes[0] / 1.5, sizes[-1] * 1.5))
@@ -182,20 +183,14 @@ def _across_n(axes: Axes, runs: pd.DataFrame, _: pd.DataFrame, colours: dict[str
     )
 
 
-def _lines(
-    axes: Axes, rows: pd.DataFrame, x: str, colours: dict[str, str], **style: object
-) -> None:
-    sns.lineplot(
-        rows,
-        x=x,
-        y="return_mean",
-        hue="arm",
-        hue_order=list(colours)[::-1],
-        palette=colours,
-        legend=False,
-        ax=axes,
-        **style,
-    )
+def _lines(axes: Axes, rows: pd.DataFrame, x: str, colours: dict[str, str], bands: bool) -> None:
+    """Each arm's mean against `x`, the first arm on top. A band spans its runs."""
+    for arm, colour in reversed(colours.items()):
+        values = rows[rows["arm"] == arm].groupby(x)["return_mean"]
+        axes.plot(mean := values.mean().dropna(), color=colour)
+        if bands:
+            low, high = values.min().dropna(), values.max().dropna()
+            axes.fill_between(mean.index, low, high, color=colour, alpha=0.2, lw=0)
 
 
 def _mark_holes(axes: Axes, runs: pd.DataFrame) -> None:

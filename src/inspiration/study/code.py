@@ -6,6 +6,7 @@ import importlib.metadata
 import importlib.util
 import sys
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 
 from inspiration.errors import InputError
@@ -79,19 +80,23 @@ class Sources:
 
     def _parse(self, name: str, path: Path) -> tuple[str, set[str]]:
         if path not in self._read:
+            package = name if path.name == "__init__.py" else name.rpartition(".")[0]
             try:
-                tree = ast.parse(path.read_bytes())
+                self._read[path] = _code_and_imports(path.read_bytes(), package)
             except SyntaxError as error:
                 raise InputError(f"{path}, line {error.lineno}: {error.msg}") from error
-            package = name if path.name == "__init__.py" else name.rpartition(".")[0]
-            _strip(tree)
-            self._read[path] = "code:" + ast.unparse(tree), set(_imports(tree, package))
         return self._read[path]
 
 
 def version(distribution: str) -> str:
     """Without the local part, which only names the build, as in 2.13.0+cpu."""
     return importlib.metadata.version(distribution).partition("+")[0]
+
+
+@lru_cache(1024)
+def _code_and_imports(source: bytes, package: str) -> tuple[str, set[str]]:
+    _strip(tree := ast.parse(source))
+    return "code:" + ast.unparse(tree), set(_imports(tree, package))
 
 
 def _strip(tree: ast.AST) -> None:
