@@ -32,6 +32,8 @@ class Hopper(BatchEnv):
         self.observation_space = original.observation_space
         self.action_space = original.action_space
         self.model, self.frame_skip, self._dt = original.model, original.frame_skip, original.dt
+        # One body is one island, and looking for others takes a twentieth of each step.
+        self.model.opt.disableflags |= int(mujoco.mjtDisableBit.mjDSBL_ISLAND)
         self._start = np.concatenate([original.init_qpos, original.init_qvel])
         self.worlds = [mujoco.MjData(self.model) for _ in range(size)]
         self._controls = [world.ctrl for world in self.worlds]
