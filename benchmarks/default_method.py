@@ -46,14 +46,17 @@ ARMS = {
     "guided": {},
     "constant": {"method": "constant"},
     "no-guide": {"guide.weight": 0},
-    "no-average": {"average": 0},
+    "no-review": {"review": 0},
+    "no-auditions": {"auditions.share": 0, "average": 0.1},
+    "no-caution": {"caution": 0},
+    "no-pooled": {"network.pooled": 0},
     "no-sharpen": {"ppo.sharpen": 0},
 }
 PLAN = [
     *product(TASKS, ["guided"], SEEDS),
     *product(TASKS, ["constant"], SEEDS[:1]),
-    *product(["hopper-recorded-1"], ["no-guide", "no-average"], SEEDS),
-    *product(["seaquest"], ["no-guide", "no-sharpen"], SEEDS[:1]),
+    *product(["hopper-expert-0"], ["no-guide", "no-review", "no-auditions"], SEEDS),
+    *product(["seaquest-to-skills"], ["no-guide", "no-sharpen", "no-caution", "no-pooled"], SEEDS),
 ]
 
 

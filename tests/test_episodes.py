@@ -102,8 +102,8 @@ def ending_score(expert_lengths, agent_length, last_score, first_length=None):
     for length in first_length or agent_length, agent_length:
         last = Transitions(zero, zero, zero, yes & (length < 100))
         rollout = Rollout(last, yes[None], zero + length, last, zero, zero, zero, zero)
-        scores = endings.score(rollout, np.full(last.terminated.sum(), last_score))
-    return scores[0]
+        endings.note(rollout)
+    return endings.judge(np.array([last_score]))[0]
 
 
 def test_the_worth_of_an_ending():

@@ -1,10 +1,12 @@
-"""Our own method: its cloning term, and its sharpened and averaged policy."""
+"""Our own method: its terms, and how its finished policy is sharpened, averaged and chosen."""
 
+import numpy as np
 import pytest
 import torch
 from trainers import trainer_for
 
-from inspiration import InputError, train
+from inspiration import Demonstrations, InputError, train
+from inspiration.learning.auditions import HANDICAP, best
 from inspiration.learning.config import PPOConfig
 from inspiration.learning.onpolicy import entropy_weight
 from inspiration.runs.config import run_config
@@ -82,6 +84,100 @@ def test_sharpening_brings_the_policy_near_its_likeliest_action(chase_demos):
         return trainer.take_metrics()["entropy"]
 
     assert last_entropy(1) < 0.7 * last_entropy(0)
+
+
+def finish(trainer):
+    while not trainer.finished:
+        trainer.iterate()
+    return trainer
+
+
+def clock_demos(length):
+    states = np.stack([np.full(length + 1, 0.5), np.arange(length + 1)], 1)
+    return Demonstrations(states, [length + 1], [False])
+
+
+WARY = SMALL | {"steps": 1280, "horizon": 20, "endings": "zero", "guide.weight": 0}
+
+
+def test_caution_teaches_against_the_fatal_choice():
+    trainer = trainer_for("Clock-v0", clock_demos(20), caution=2, **WARY)
+    for _ in range(3):
+        trainer.source.update(trainer._collect())
+    term = trainer.source.term(0)
+    assert term().item() == pytest.approx(-2 * np.log(1 - 0.99 / 2), abs=0.05)
+    for _ in range(100):
+        trainer.learner.optimiser.descend(term())
+    assert trainer.network.policy(torch.tensor([[0.5, 1.0]])).exp()[0, 1] < 0.2
+
+
+def test_caution_remembers_only_endings_sooner_than_the_demonstrations():
+    trainer = finish(trainer_for("Clock-v0", clock_demos(3), caution=1, **WARY))
+    memory = trainer.source.caution.memory
+    states, actions = (column[: memory.added] for column in memory.columns)
+    assert set(actions) == {1}
+    assert set(states[:, 1]) == {0, 1}  # the third step ends an episode as long as the expert's
+
+
+def test_there_is_no_caution_where_an_ending_may_be_the_goal():
+    settings = WARY | {"endings": "demonstrated", "caution": 1}
+    assert not trainer_for("Clock-v0", clock_demos(3), **settings).source.caution
+
+
+def test_review_keeps_the_latest_rollouts_and_works_out_their_returns(chase_demos):
+    settings = SMALL | {
+        "review": 3,
+        "steps": 640,
+        "average": 0,
+        "ppo.gamma": 0.5,
+        "ppo.gae_lambda": 0,
+    }
+    trainer = finish(trainer_for("Chase-v0", chase_demos, **settings))
+    review, network = trainer.source.review, trainer.network
+    assert len(review.rollouts) == len(review.returns) == 3
+    seen = review.rollouts[-1][0]
+    following = network.return_moments.undo(network.value(torch.from_numpy(seen.next_states)))
+    paid = trainer.source.classifier.scores(seen.states, seen.next_states)
+    assert review.returns[-1] == pytest.approx(paid + 0.5 * following.detach().numpy(), abs=1e-4)
+
+
+def test_an_imagined_turn_tries_the_little_known_and_trusts_the_well_known():
+    turns = [[10.0], [9.0] * 9, [1.0], []]
+    assert best(turns, 10) == 0  # 10 against 9.1
+    assert best(turns, 7) == 1  # 8.5 against 8.8
+
+
+AUDITIONS = SMALL | {"steps": 3200, "average": 0.1, "auditions": {"share": 0.1, "candidates": 4}}
+
+
+def test_auditions_keep_to_the_budget_and_choose_the_policy_that_stays_up():
+    trainer = trainer_for("Clock-v0", clock_demos(20), horizon=20, **AUDITIONS)
+    while trainer.steps < 2880:
+        trainer.iterate()
+    names = [name for name, _ in trainer.network.named_parameters()]
+    assert len(candidates := trainer.auditions.candidates) == 4
+    for i, weights in enumerate(candidates):  # all but one stop at once
+        weights[names.index("policy_head.bias")][:] = [99, 0] if i == 2 else [0, 99]
+    finish(trainer)
+    assert trainer.network.policy_head.bias.tolist() == [99, 0]
+    assert [len(turns) for turns in trainer.auditions.turns] == [1, 1, 15, 1]
+    assert trainer.steps == 2880 + 3 + 15 * 20
+
+
+def test_an_audition_pays_a_goal_up_to_the_time_limit():
+    goals = Demonstrations(clock_demos(1).observations, [2], [True])
+    trainer = trainer_for("Clock-v0", goals, horizon=20, **AUDITIONS)
+    trainer.source.classifier.scores = lambda states, _: np.full(len(states), 0.25)
+    trainer.source.endings.rests = np.array([0.95])  # as long as the expert's
+    trainer.network.policy_head.bias.data[:] = torch.tensor([0, 99])
+    trainer.auditions.turns = [[], []]
+    assert trainer.auditions.hear(1) == 1
+    assert trainer.auditions.turns[1] == pytest.approx([0.25 * 20 * HANDICAP])
+
+
+def test_too_few_steps_for_auditions_all_go_to_learning():
+    trainer = finish(trainer_for("Clock-v0", clock_demos(20), horizon=50, **AUDITIONS))
+    assert (trainer.auditions, trainer.budget, trainer.steps) == (None, 3200, 3200)
 
 
 def test_the_finished_policy_is_the_mean_of_the_last_ones(chase_demos):

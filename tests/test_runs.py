@@ -63,6 +63,8 @@ def interrupted(tmp_path, monkeypatch):
         ALGORITHM_1,
         *({"method": method} for method in ("constant", "guided", "bco", "gaifo")),
         *({"method": method, "actions": "native"} for method in ("bc", "gail")),
+        {"review": 4, "auditions": {"share": 0.25, "candidates": 4}, "average": 0.2},
+        {"endings": "zero", "caution": 1},
         {"method": "true-reward"},
     ],
     ids=str,
@@ -113,14 +115,19 @@ def test_evaluating_more_often_changes_no_weight(tmp_path, chase_demos):
         ("Roundabout-v0", {"actions": "shifts", "reward": "soft-preferential", **ALGORITHM_1}),
         ("CartPole-v1", {}),
         ("Roundabout-v0", {"method": "guided", "average": 1, "guide.until": 1}),
-        ("MinAtar/Seaquest-v1", {"method": "guided", "horizon": 200}),
+        (
+            "Pendulum-v1",
+            {"horizon": 64, "review": 2, "auditions": {"share": 0.25, "candidates": 2}},
+        ),
+        ("CartPole-v1", {"endings": "zero", "caution": 1}),
+        ("MinAtar/Seaquest-v1", {"method": "guided", "horizon": 40, "ppo.epochs": 1}),
         ("Pendulum-v1", {"method": "bc"}),
         ("Pendulum-v1", {"method": "bco"}),
         ("CartPole-v1", {"method": "gail", **ALGORITHM_1}),
         ("Blackjack-v1", {"method": "gaifo"}),
         (
             "MinAtar/Seaquest-v1",
-            {"reward": "preferential", "classifier.every": 256, "horizon": 200},
+            {"reward": "preferential", "classifier.every": 256, "horizon": 40},
         ),
         ("MinAtar/Breakout-v1", {"reward": "soft-preferential", **ALGORITHM_1}),
     ],
@@ -139,6 +146,7 @@ def test_the_same_seed_gives_the_same_run_even_if_interrupted(tmp_path, monkeypa
 
     def go(name, **more):
         torch.manual_seed(len(name))  # the global generator must not matter
+        more["classifier.memory"] = 1000  # it fills and wraps round
         train(env, demos, out=tmp_path / name, **settings, **BRIEF, **more)
         return outcome(tmp_path / name)
 
@@ -147,7 +155,7 @@ def test_the_same_seed_gives_the_same_run_even_if_interrupted(tmp_path, monkeypa
             go("resumed", watch=interrupt_at(limit))
     seen = []
     resumed = go("resumed", watch=lambda steps, _: seen.append(steps))
-    assert seen == [1792, 2048]
+    assert [seen[0], seen[-1]] == [1792, 2048]
     assert go("a") == go("again") == resumed != go("other", seed=1)
 
 

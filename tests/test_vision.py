@@ -53,10 +53,10 @@ def test_skipping_the_background_changes_no_output_or_gradient(convolutions, sha
     assert_close(outputs_and_slopes(trunk, images), plainly(trunk, images), rtol=1e-3, atol=1e-3)
 
 
-@pytest.mark.parametrize("layer_norm", [False, True])
+@pytest.mark.parametrize("more", [{}, {"layer_norm": True, "pooled": 3}], ids=str)
 @pytest.mark.parametrize("shares", [[0.002] * 6, [1] * 6, [0.002, 0, 1, 1, 0.002, 0.002]], ids=str)
-def test_the_tape_changes_no_output_or_gradient(shares, layer_norm):
-    trunk = trunk_for([(4, 4, 2), (3, 3, 2)], layer_norm=layer_norm)
+def test_the_tape_changes_no_output_or_gradient(shares, more):
+    trunk = trunk_for([(4, 4, 2), (3, 3, 2)], **more)
     images, tape = sprites(shares), Tape()
     with torch.inference_mode():
         for step in images.split(2):
@@ -78,6 +78,17 @@ def test_bf16_is_close_to_fp32(share):
     for rough, right in zip(outputs_and_slopes(trunk, images, tape), exact, strict=True):
         assert rough.dtype == torch.float32
         assert 0 < (rough - right).norm() / right.norm() < 0.15
+
+
+def test_pooled_filters_see_the_same_wherever_a_thing_is():
+    torch.manual_seed(0)
+    trunk = ConvTrunk(Screen((12, 12, 1)), [(2, 3, 1)], [5], pooled=4)
+    trunk.dense[0].weight.data[:, :-4] = 0
+    images = torch.zeros((3, 12, 12, 1), dtype=torch.uint8)
+    images[0, 4, 4] = images[1, 7, 5] = 1
+    here, there, nowhere = trunk(images)
+    assert_close(here, there)
+    assert not torch.allclose(here, nowhere)
 
 
 def test_atari_gets_the_papers_network():

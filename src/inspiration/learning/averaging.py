@@ -2,6 +2,7 @@
 
 import copy
 
+import numpy as np
 import torch
 from torch import nn
 
@@ -24,7 +25,13 @@ class Average:
         for mean, weight in zip(self.mean, self._weights, strict=True):
             mean.lerp_(weight, 1 / self.count)
 
-    @torch.no_grad()
-    def adopt(self) -> None:
-        for mean, weight in zip(self.mean, self._weights, strict=True):
-            weight.copy_(mean)
+    def take(self) -> list[np.ndarray]:
+        """The mean so far. The next starts afresh."""
+        self.count = 0
+        return [mean.numpy(force=True).copy() for mean in self.mean]
+
+
+@torch.no_grad()
+def adopt(network: nn.Module, weights: list[np.ndarray]) -> None:
+    for old, new in zip(network.parameters(), weights, strict=True):
+        old.copy_(torch.from_numpy(new))

@@ -32,6 +32,7 @@ class NetworkConfig(Settings):
     # For images only, whose trunks always use ReLU.
     convolutions: Convolutions = PAPER_CONVOLUTIONS
     layer_norm: bool = False  # on the `hidden` layers
+    pooled: Annotated[int, Field(ge=0, le=1024)] = 0  # filters whose peaks `hidden` also reads
     precision: Literal["auto", "fp32", "bf16"] = "auto"  # auto: bf16 on a CPU that has it
 
 
@@ -121,6 +122,13 @@ class GuideConfig(Settings):
     batch: PositiveInt = 128
 
 
+class AuditionsConfig(Settings):
+    """How `guided` chooses its finished policy."""
+
+    share: Annotated[float, Field(ge=0, le=0.5)] = 0.0  # of the run's steps
+    candidates: Annotated[int, Field(gt=0, le=100)] = 10  # each the mean of a span of `average`
+
+
 class TaskRewardConfig(Settings):
     """How experts and the `true-reward` control read the task. Evaluation is never affected."""
 
@@ -143,6 +151,9 @@ class AgentConfig(Settings):
     model: ModelConfig = ModelConfig()
     clone: CloneConfig = CloneConfig()
     guide: GuideConfig = GuideConfig()
+    review: Annotated[int, Field(ge=0, le=1024)] = 0  # past rollouts that `guided`'s value refits
+    caution: NonNegativeFloat = 0.0  # the weight of `guided`'s term against fatal choices
+    auditions: AuditionsConfig = AuditionsConfig()
     a2c: A2CConfig = A2CConfig()
     ppo: PPOConfig = PPOConfig()
     trpo: TRPOConfig = TRPOConfig()

@@ -26,6 +26,7 @@ class Endings:
         assert demos is not None
         self._horizon = parts.env.horizon
         self._unused = self._rest(demos.episode_lengths - 1, True)
+        self._lasts = self._unused.min() == 0 and self._unused.mean() < LATE
         self._terminated = demos.terminated
         self.verdicts = Verdicts(parts, demos) if demos.terminated is None else None
         self.rests = np.zeros(0)
@@ -34,8 +35,7 @@ class Endings:
     @property
     def _mishaps(self) -> bool:
         """Whether the expert mostly holds off, at times for good, what a novice soon meets."""
-        lasts = self._unused.min() == 0 and self._unused.mean() < LATE
-        return bool(lasts) and (self.first_rest or 0) > EARLY
+        return bool(self._lasts) and (self.first_rest or 0) > EARLY
 
     @property
     def _expert_rest(self) -> float:
@@ -45,21 +45,23 @@ class Endings:
             return (self._unused[self.verdicts.episodes] * self.verdicts.terminated).mean()
         return (self._unused * (self._terminated != 0)).mean()
 
-    def score(self, rollout: Rollout, last_scores: np.ndarray) -> np.ndarray:
-        """Note the rollout's endings, and return the probability that each rest is the expert's.
-
-        `last_scores` is c of each terminating transition. Its odds are multiplied by the expert's
-        odds of resting, over the agent's. So it pays more the longer the agent takes to get there.
-        """
+    def note(self, rollout: Rollout) -> None:
         ended = rollout.ended.ravel()
         rests = self._rest(rollout.lengths[ended], rollout.decisions.terminated[ended])
         self.rests = np.concatenate([self.rests, rests])[-max(MEMORY, len(rests)) :]
         if self.first_rest is None and len(self.rests) >= MEMORY:
             self.first_rest = float(self.rests.mean())
+        if self.verdicts and rollout.transitions.terminated.any():
+            self.verdicts.learn(rollout.transitions)
+
+    def judge(self, last_scores: np.ndarray) -> np.ndarray:
+        """The probability that each rest is the expert's.
+
+        `last_scores` is c of each terminating transition. Its odds are multiplied by the expert's
+        odds of resting, over the agent's. So it pays more the longer the agent takes to get there.
+        """
         if not len(last_scores):
             return last_scores
-        if self.verdicts:
-            self.verdicts.learn(rollout.transitions)
         theirs, ours = self._expert_rest, self.rests.mean()
         expert, agent = theirs * (1 - ours) * last_scores, ours * (1 - theirs) * (1 - last_scores)
         return expert / (expert + agent + 1e-300)

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Sequence
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import torch
@@ -26,9 +27,19 @@ def initialise(layer: nn.Linear | nn.Conv2d, gain: float) -> None:
     nn.init.zeros_(layer.get_parameter("bias"))
 
 
+_FIRST_WEIGHTS: WeakKeyDictionary[nn.Module, Tensor] = WeakKeyDictionary()
+
+
+def _first_weight(network: nn.Module) -> Tensor:
+    """Finding it takes longer than a small layer does, and it moves with its network."""
+    if network not in _FIRST_WEIGHTS:
+        _FIRST_WEIGHTS[network] = next(network.parameters())
+    return _FIRST_WEIGHTS[network]
+
+
 def tensor(array: np.ndarray, like: nn.Module) -> Tensor:
     """`array` on the device that holds `like`. Images travel as uint8, through pinned memory."""
-    device = next(like.parameters()).device
+    device = _first_weight(like).device
     if device.type == "cuda" and array.dtype == np.uint8:
         return torch.from_numpy(array).pin_memory().to(device, non_blocking=True)
     return torch.as_tensor(array, device=device)

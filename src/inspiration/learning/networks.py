@@ -59,9 +59,9 @@ class Moments(nn.Module):
 class ActorCritic(nn.Module):
     """A trunk φ with a policy head and a value head. The value can have a trunk of its own.
 
-    `inputs` is the length of a state, or for images the `screen`, `convolutions` and `layer_norm`
-    of a `ConvTrunk`. `outputs` is the number of choices or of dimensions, or else a list with the
-    number of values of each entry of a multi-discrete action.
+    `inputs` is the length of a state, or for images the arguments of a `ConvTrunk`. `outputs` is
+    the number of choices or of dimensions, or else a list with the number of values of each entry
+    of a multi-discrete action.
     """
 
     def __init__(
@@ -86,8 +86,8 @@ class ActorCritic(nn.Module):
         def trunk() -> nn.Module:
             if isinstance(inputs, int):
                 return mlp([inputs, *hidden], ACTIVATIONS[activation])
-            screen = Screen(**inputs["screen"])
-            return ConvTrunk(screen, inputs["convolutions"], hidden, inputs["layer_norm"])
+            arguments: dict[str, Any] = inputs | {"screen": Screen(**inputs["screen"])}
+            return ConvTrunk(**arguments, hidden=hidden)
 
         self.width = hidden[-1]
         self.shape = (inputs,) if isinstance(inputs, int) else tuple(inputs["screen"]["shape"])

@@ -25,6 +25,34 @@ def entropy_weight(config: GradientConfig, progress: float) -> float:
     return config.entropy * (1 - progress) - config.sharpen * progress**6
 
 
+def estimate(
+    network: ActorCritic,
+    rollout: Rollout,
+    rewards: np.ndarray,
+    values: Tensor,
+    config: LearnerConfig,
+) -> Tensor:
+    """Each decision's advantage, from each step's reward and each decision's V(s)."""
+    seen, shape = rollout.decisions, rollout.ended.shape
+    now = values.cpu().numpy().reshape(shape)
+    # V(s′) is the next decision's V(s), except where the rollout or the episode stops.
+    cut, then = rollout.ended.copy(), np.roll(now, -1, 0)
+    cut[-1] = True
+    last = network.value(tensor(seen.next_states[cut.ravel()], network))
+    then[cut] = network.return_moments.undo(last).cpu().numpy()
+    earned, discounts = skill_returns(rewards, rollout.owners, rollout.depths, config.gamma)
+    gains = advantages(
+        earned.reshape(shape),
+        now,
+        then,
+        seen.terminated.reshape(shape),
+        rollout.ended,
+        discounts.reshape(shape),
+        config.gae_lambda,
+    )
+    return tensor(gains.ravel().astype(np.float32), network)
+
+
 class Batch(NamedTuple):
     states: Tensor
     actions: Tensor
@@ -67,26 +95,12 @@ class OnPolicy(ABC, Generic[Config]):
 
     @torch.no_grad()
     def _prepare(self, rollout: Rollout, rewards: np.ndarray) -> Batch:
-        network, moments, shape = self.network, self.network.return_moments, rollout.ended.shape
-        seen = rollout.decisions
+        network, moments, seen = self.network, self.network.return_moments, rollout.decisions
         states, actions = tensor(seen.states, network), tensor(seen.actions, network)
         with torch.set_grad_enabled(self.single_step):
             self._acted = policy, values = network(states, rollout.tape)
         values = moments.undo(values)
-        now = values.cpu().numpy().reshape(shape)
-        earned, discounts = skill_returns(
-            rewards, rollout.owners, rollout.depths, self.config.gamma
-        )
-        gains = advantages(
-            earned.reshape(shape),
-            now,
-            self._next_values(rollout, now),
-            seen.terminated.reshape(shape),
-            rollout.ended,
-            discounts.reshape(shape),
-            self.config.gae_lambda,
-        )
-        advantage = tensor(gains.ravel().astype(np.float32), network)
+        advantage = estimate(network, rollout, rewards, values, self.config)
         returns = values + advantage
         moments.update(returns)
         return Batch(
@@ -96,15 +110,6 @@ class OnPolicy(ABC, Generic[Config]):
             (advantage - advantage.mean()) / (advantage.std(correction=0) + 1e-8),
             moments(returns),
         )
-
-    def _next_values(self, rollout: Rollout, values: np.ndarray) -> np.ndarray:
-        """V(s′) is the next decision's V(s), except where the rollout or the episode stops."""
-        network, cut = self.network, rollout.ended.copy()
-        cut[-1] = True
-        states = tensor(rollout.decisions.next_states[cut.ravel()], network)
-        next_values = np.roll(values, -1, 0)
-        next_values[cut] = network.return_moments.undo(network.value(states)).cpu().numpy()
-        return next_values
 
     def _minibatches(self, batch: Batch, epochs: int, size: int) -> Iterator[Batch]:
         parts = max(1, round(len(batch.states) / size))

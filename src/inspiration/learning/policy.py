@@ -17,8 +17,9 @@ from inspiration.errors import InputError, naming
 from inspiration.files import atomic, check_version
 from inspiration.learning.networks import ActorCritic
 
-# Version 2 adds images, skills and `greedy`, and 3 the observer and scaled or whole actions.
-FORMAT_VERSION = 3
+# Version 2 adds images, skills and `greedy`, 3 the observer and scaled or whole actions, and 4
+# pooled filters.
+FORMAT_VERSION = 4
 FILE_NAME = "policy.safetensors"
 
 

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from inspiration.learning.averaging import Average
+from inspiration.learning.averaging import Average, adopt
 from inspiration.learning.learners import LEARNERS
 from inspiration.learning.networks import ActorCritic
 from inspiration.learning.onpolicy import OnPolicy
@@ -35,11 +35,16 @@ class Training(ABC):
 
     @property
     def finished(self) -> bool:
+        return self._taught
+
+    @property
+    def _taught(self) -> bool:
         return self.budget - self.steps < self._stride
 
     @property
-    def _averaged_from(self) -> float:
-        return (1 - self.parts.config.average) * self.budget
+    def _spans_left(self) -> int:
+        """How many whole spans of the setting `average` are still to come."""
+        return int((1 - self.steps / self.budget) // self.parts.config.average)
 
     @property
     def _stride(self) -> int:
@@ -54,10 +59,8 @@ class Training(ABC):
     def iterate(self) -> None:
         spent, metrics = self._advance()
         self.steps += spent
-        if self.average and (self.finished or self.steps > self._averaged_from):
-            self.average.add()
-            if self.finished:
-                self.average.adopt()
+        if self.average:
+            self._keep_mean(self.average)
         for name, value in metrics.items():
             if not np.isfinite(value):
                 raise FloatingPointError(f"{name} is {value} after {self.steps} steps")
@@ -71,6 +74,12 @@ class Training(ABC):
 
     def diagnose(self, episodes: int, seed: np.random.SeedSequence) -> dict[str, float]:
         return {}
+
+    def _keep_mean(self, average: Average) -> None:
+        if self._taught or not self._spans_left:
+            average.add()
+        if self._taught:
+            adopt(self.network, average.take())
 
     def _collect(self, tape: Tape | None = None) -> Rollout:
         return collect(self.env, self.policy, self._decisions, self.rng, tape)

@@ -13,6 +13,7 @@ from inspiration.learning.layers import initialise, linear
 from inspiration.learning.tape import Tape
 
 SPARSE_FROM = 40 * 40  # pixels; on smaller images, finding the blank patches costs what it saves
+POOLED_GAIN = 4  # or the dense layer would hardly notice them among its other inputs
 
 
 class Pixels(nn.Module):
@@ -53,7 +54,11 @@ class Pixels(nn.Module):
 
 
 class ConvTrunk(nn.Module):
-    """Convolutions, each (channels, kernel, stride), then dense layers, all with ReLU."""
+    """Convolutions, each (channels, kernel, stride), then dense layers, all with ReLU.
+
+    The dense layers also read the peaks of `pooled` further 3 × 3 filters. Those say what is on the
+    screen wherever it is, so a near miss in one place teaches about all.
+    """
 
     def __init__(
         self,
@@ -63,6 +68,7 @@ class ConvTrunk(nn.Module):
         layer_norm: bool = False,
         pair: bool = False,
         gain: float = 2**0.5,
+        pooled: int = 0,
     ) -> None:
         super().__init__()
         self.bf16, self.scale = False, 1 / screen.unit
@@ -73,12 +79,12 @@ class ConvTrunk(nn.Module):
         for channels, kernel, stride in convolutions:
             if kernel > min(sides):
                 raise InputError(f"convolutions: a kernel of {kernel} exceeds its {sides} input")
-            self._layers.append(layer := nn.Conv2d(inputs, channels, kernel, stride))
-            initialise(layer, gain)
-            layer.weight.data = layer.weight.data.contiguous(memory_format=torch.channels_last)
+            self._layers.append(_convolution(inputs, channels, kernel, stride, gain))
             inputs, sides = channels, [(side - kernel) // stride + 1 for side in sides]
         self.convolutions, self.dense = nn.ModuleList(self._layers), nn.Sequential()
-        inputs *= sides[0] * sides[1]
+        self._map = *sides, inputs
+        self.filters = _convolution(inputs, pooled, 3, 1, gain, padding=1) if pooled else None
+        inputs = inputs * sides[0] * sides[1] + pooled
         for width in hidden:
             norm = [nn.LayerNorm(width)] * layer_norm
             self.dense.extend([linear(inputs, width, gain), *norm, nn.ReLU()])
@@ -89,6 +95,10 @@ class ConvTrunk(nn.Module):
             return tape.features()
         with torch.autocast(images.device.type, torch.bfloat16, self.bf16):
             x = self._convolve(self.pixels(images), tape)
+            if self.filters:
+                found = self.filters(x.unflatten(1, self._map).permute(0, 3, 1, 2))
+                peaks = nn.functional.max_pool2d(found, self._map[:2]).flatten(1).relu()
+                x = torch.cat([x, POOLED_GAIN * peaks], 1)
             return (tape.run(self.dense, x) if tape else self.dense(x)).float()
 
     def _convolve(self, planes: Tensor, tape: Tape | None) -> Tensor:
@@ -102,6 +112,14 @@ class ConvTrunk(nn.Module):
         for layer in self._layers:
             x = layer(x).relu_()
         return x.permute(0, 2, 3, 1).flatten(1)
+
+
+def _convolution(
+    inputs: int, channels: int, kernel: int, stride: int, gain: float, padding: int = 0
+) -> nn.Conv2d:
+    initialise(layer := nn.Conv2d(inputs, channels, kernel, stride, padding), gain)
+    layer.weight.data = layer.weight.data.contiguous(memory_format=torch.channels_last)
+    return layer
 
 
 def prepare(network: nn.Module, opening: np.ndarray, precision: str) -> None:

@@ -1,7 +1,7 @@
 """One module a method, each a short composition of `learning`'s parts.
 
-A module defines `NEEDS_DEMOS`, and either `Source`, a `RewardSource` that pays the chosen learner,
-or a `Trainer` of its own.
+A module defines `NEEDS_DEMOS`, and `Source`, a `RewardSource` that pays the chosen learner, or a
+`Trainer` of its own, or both.
 """
 
 from inspiration.plugins import Choices

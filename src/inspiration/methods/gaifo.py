@@ -28,7 +28,8 @@ class Source(RewardSource):
         steps, gamma = rollout.transitions, self.parts.config.learning.gamma
         rewards = reward(scores := self.classifier.scores(*self._judged(steps)))
         if self.endings:  # an ending is a state to rest in for ever, paid like any other
-            ending = self.endings.score(rollout, scores[steps.terminated])
+            self.endings.note(rollout)
+            ending = self.endings.judge(scores[steps.terminated])
             rewards[steps.terminated] += reward(ending) * gamma / (1 - gamma)
         return rewards
 

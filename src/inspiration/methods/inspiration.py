@@ -37,9 +37,16 @@ class Source(RewardSource):
                 self.model = OneStepModel(parts, self.classifier, rng)
 
     def rewards(self, rollout: Rollout) -> np.ndarray:
+        if self.endings:
+            self.endings.note(rollout)
+        rewards, self._own = self._appraise(rollout)
+        return rewards
+
+    def _appraise(self, rollout: Rollout) -> tuple[np.ndarray, np.ndarray]:
+        """Each step's reward, and the classifier's score of it. Nothing changes."""
         steps = rollout.transitions
-        self._own = self.classifier.scores(steps.states, steps.next_states)
-        own = calibrate(self._own, self.classifier.config.logit_penalty)
+        raw = self.classifier.scores(steps.states, steps.next_states)
+        own = calibrate(raw, self.classifier.config.logit_penalty)
         if self.model:  # every step of a skill is paid that skill's rank
             scores, taken = self.model.scores(rollout.decisions)[rollout.owners], steps.actions
         else:
@@ -47,9 +54,9 @@ class Source(RewardSource):
         rewards = self._equation.reward(scores, taken)
         if self.endings:  # an ending pays the top reward for ever, as far as it is the expert's
             top = self._equation.reward(np.eye(1, scores.shape[1]), np.zeros(1, int))
-            ending = self.endings.score(rollout, own[steps.terminated])
+            ending = self.endings.judge(own[steps.terminated])
             rewards[steps.terminated] += ending * top * self._gamma / (1 - self._gamma)
-        return rewards
+        return rewards, raw
 
     def update(self, rollout: Rollout) -> dict[str, float]:
         metrics = self.classifier.update(

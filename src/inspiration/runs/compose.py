@@ -50,7 +50,7 @@ def choose_device(device: Device, network: torch.nn.Module) -> torch.device:
 def _inputs(config: RunConfig, env: BatchEnv) -> int | dict[str, Any]:
     if not env.screen:
         return env.states.shape[1]
-    layers = config.network.model_dump(include={"convolutions", "layer_norm"})
+    layers = config.network.model_dump(include={"convolutions", "layer_norm", "pooled"})
     return {"screen": asdict(env.screen), **layers}
 
 
@@ -80,6 +80,5 @@ def compose(
         parts = Parts(config, policy, demos, env, chosen, Stream.SOURCE.rng(seed), entries)
         parts.place(network)
         method, common = METHODS.load(config.method), (parts, Stream.ACTING.rng(seed), config.steps)
-        if hasattr(method, "Trainer"):
-            return method.Trainer(*common)
-        return Reinforcement(*common, method.Source(parts), Stream.LEARNER.rng(seed))
+        paid = (method.Source(parts), Stream.LEARNER.rng(seed)) if hasattr(method, "Source") else ()
+        return getattr(method, "Trainer", Reinforcement)(*common, *paid)

@@ -137,8 +137,8 @@ def run_config(*layers: Mapping[str, Any], source: object = "") -> RunConfig:
     if preset == "small-discrete" and given.get("method") in (*CLONE, "true-reward"):
         preset = "small-vectors"  # their likeliest action is the best that they know
     defaults = [_presets()[preset]] if preset else []
-    if (method := given["method"]) in ("guided", "gail"):
-        defaults.append(_presets()[method].get(preset or "vectors", {}))
+    methods_own = _presets()["methods"].get(str(given["method"]), {})
+    defaults.append(methods_own.get(preset or "vectors", {}))
     return validate(RunConfig, merge(*defaults, given), source)
 
 

@@ -83,35 +83,40 @@ small-discrete:
   <<: *vectors
   eval: {greedy: false}
 
-# For the methods `gail` and `guided`, these go over the preset of the same name.
-gail:
-  small-discrete:  # a long view, as a slow drift is all that sets late failures apart
-    average: 0.3
-    ppo: {envs: 8, rollout: 256, gamma: 0.997}
-    classifier: {gradient_penalty: 0.5}
+# A method's own go over the preset of the same name.
+methods:
+  gail:
+    small-discrete:  # a long view, as a slow drift is all that sets late failures apart
+      average: 0.3
+      ppo: {envs: 8, rollout: 256, gamma: 0.997}
+      classifier: {gradient_penalty: 0.5}
 
-guided:
-  vectors: &guided
-    average: 0.1
-    network: {hidden: [128, 128], activation: relu}
-    ppo: &ppo
-      {envs: 16, lr: 2.0e-3, entropy: 0.02, epochs: 5, batch: 256, gamma: 0.993, gae_lambda: 0.9}
-    classifier: {memory: 16_000}
-  small-vectors: &brief
-    <<: *guided
-    steps: 120_000
-    guide: {until: 0.5}
-    network: {hidden: [64, 64], activation: relu}
-    ppo: {<<: *ppo, lr: 3.0e-3, entropy: 0.01, epochs: 4}
-    classifier: {gradient_penalty: 0.1}
-  small-discrete: *brief
-  MinAtar:
-    average: 0.1
-    guide: {weight: 0.3, until: 1}
-    steps: 1_000_000
-    ppo: {envs: 32, epochs: 3, lr: 2.0e-3, gamma: 0.995, gae_lambda: 0.7, sharpen: 0.05}
-    model: {every: 512}
-    classifier: {lr: 3.0e-4, every: 512}
-  images: &guided-images {average: 0.1, guide: {weight: 1, until: 1, batch: 64}}
-  small-images: *guided-images
-  ALE: {average: 0.1, guide: {weight: 1, until: 1, batch: 32}}
+  guided:
+    vectors:
+      average: 0.04
+      auditions: {share: 0.08}
+      review: 32
+      network: {hidden: [128, 128], activation: relu}
+      ppo: &ppo
+        {envs: 16, lr: 2.0e-3, entropy: 0.02, epochs: 5, batch: 256, gamma: 0.993, gae_lambda: 0.9}
+      classifier: {memory: 16_000}
+    small-vectors: &brief
+      average: 0.1
+      steps: 120_000
+      guide: {until: 0.5}
+      network: {hidden: [64, 64], activation: relu}
+      ppo: {<<: *ppo, lr: 3.0e-3, entropy: 0.01, epochs: 4}
+      classifier: {gradient_penalty: 0.1}
+    small-discrete: *brief
+    MinAtar:
+      average: 0.1
+      guide: {weight: 0.3, until: 1}
+      caution: 0.3
+      network: {pooled: 32}
+      steps: 1_000_000
+      ppo: {envs: 32, epochs: 3, lr: 2.0e-3, gamma: 0.995, gae_lambda: 0.7, sharpen: 0.05}
+      model: {every: 512}
+      classifier: {lr: 3.0e-4, every: 512}
+    images: &guided-images {average: 0.1, guide: {weight: 1, until: 1, batch: 64}}
+    small-images: *guided-images
+    ALE: {average: 0.1, guide: {weight: 1, until: 1, batch: 32}}

@@ -72,7 +72,7 @@ class Run:
     def _point_is_due(self) -> bool:
         if not self.curve or self.trainer.finished:
             return True
-        spacing = self.trainer.budget / self.config.eval.points
+        spacing = self.config.steps / self.config.eval.points
         return self.trainer.steps // spacing > self.curve[-1]["env_steps"] // spacing
 
     def _add_point(self) -> dict[str, float] | None:
