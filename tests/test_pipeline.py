@@ -11,9 +11,9 @@ from inspiration import load_demos
 SECRET = "not-a-real-token"
 
 
-def repro(root, scale):
+def repro(root, scale, *stages):
     (root / "params.yaml").write_text(f"scale: {scale}\nsettings: {{}}\nworkers: 2\n")
-    return run(root, "dvc", "repro", API_TOKEN=SECRET)
+    return run(root, "dvc", "repro", *stages, API_TOKEN=SECRET)
 
 
 @pytest.fixture(scope="module")
@@ -23,6 +23,13 @@ def smoke(tmp_path_factory):
     run(root, "git", "remote", "add", "origin", f"https://user:{SECRET}@example.invalid/x.git")
     repro(root, "smoke")
     return root
+
+
+@pytest.fixture(scope="module")
+def tiny(smoke):
+    """The same project, which each test leaves up to date at this scale."""
+    repro(smoke, "tiny")
+    return smoke
 
 
 def test_every_planned_run_is_tabulated_and_drawn(smoke):
@@ -75,42 +82,39 @@ def test_each_run_is_a_sacred_run_without_credentials(smoke):
 
 
 def test_a_second_repro_runs_no_stage_but_the_plan(smoke):
-    repro(smoke, "smoke")
     assert repro(smoke, "smoke").count("Running stage") == 1
 
 
-def test_editing_the_figure_code_redraws_and_retrains_nothing(smoke):
-    figure = smoke / "results/smoke/figures/figure2.png"
-    cells, drawn = finished_cells(smoke), figure.read_bytes()
-    edit(smoke / "src/inspiration/report/figures.py", "#0072B2", "#000080")
-    repro(smoke, "smoke")
-    assert figure.read_bytes() != drawn
-    assert finished_cells(smoke) == cells
-
-
 def test_changing_scale_and_back_retrains_nothing(smoke):
-    repro(smoke, "tiny")
+    repro(smoke, "tiny", "runs")
     cells = finished_cells(smoke)
-    repro(smoke, "smoke")
+    repro(smoke, "smoke", "runs")
     assert finished_cells(smoke) == cells
 
 
-def test_adding_a_seed_runs_that_seed_alone(smoke):
-    repro(smoke, "tiny")
-    cells = finished_cells(smoke)
-    edit(smoke / "experiments/scales/tiny.yaml", "seeds: [0]", "seeds: [0, 7]")
-    repro(smoke, "tiny")
-    now = finished_cells(smoke)
+def test_editing_the_figure_code_redraws_and_retrains_nothing(tiny):
+    figure = tiny / "results/tiny/figures/figure2.png"
+    cells, drawn = finished_cells(tiny), figure.read_bytes()
+    edit(tiny / "src/inspiration/report/figures.py", "#0072B2", "#000080")
+    repro(tiny, "tiny")
+    assert figure.read_bytes() != drawn
+    assert finished_cells(tiny) == cells
+
+
+def test_adding_a_seed_runs_that_seed_alone(tiny):
+    cells = finished_cells(tiny)
+    edit(tiny / "experiments/scales/tiny.yaml", "seeds: [0]", "seeds: [0, 7]")
+    repro(tiny, "tiny")
+    now = finished_cells(tiny)
     assert cells.items() <= now.items()
     assert [json.loads(p.read_text())["config"]["seed"] for p in now.keys() - cells] == [7] * 3
 
 
-def test_results_travel_through_a_remote_and_retrain_nothing(smoke, tmp_path):
-    repro(smoke, "tiny")
-    run(smoke, "dvc", "remote", "add", "--default", "shelf", str(tmp_path / "remote"))
-    run(smoke, "dvc", "push")
-    commit_all(smoke)
-    run(smoke, "git", "clone", ".", str(laptop := tmp_path / "laptop"))
+def test_results_travel_through_a_remote_and_retrain_nothing(tiny, tmp_path):
+    run(tiny, "dvc", "remote", "add", "--default", "shelf", str(tmp_path / "remote"))
+    run(tiny, "dvc", "push")
+    commit_all(tiny)
+    run(tiny, "git", "clone", ".", str(laptop := tmp_path / "laptop"))
     run(laptop, "dvc", "pull")
     cells = finished_cells(laptop)
     assert run(laptop, "dvc", "repro").count("Running stage") == 1
@@ -118,15 +122,14 @@ def test_results_travel_through_a_remote_and_retrain_nothing(smoke, tmp_path):
     assert finished_cells(laptop) == cells
 
 
-def test_an_experiment_overrides_a_setting_and_shows_its_results(smoke):
-    repro(smoke, "tiny")
-    commit_all(smoke)
-    run(smoke, "dvc", "exp", "run", "-S", "+settings.ppo.lr=0.0005")
-    runs = rows(smoke / "results/tiny/tables/runs.csv")
-    cell = json.loads((smoke / "store/tiny/runs" / runs[0]["key"] / "cell.json").read_text())
+def test_an_experiment_overrides_a_setting_and_shows_its_results(tiny):
+    commit_all(tiny)
+    run(tiny, "dvc", "exp", "run", "-S", "+settings.ppo.lr=0.0005")
+    runs = rows(tiny / "results/tiny/tables/runs.csv")
+    cell = json.loads((tiny / "store/tiny/runs" / runs[0]["key"] / "cell.json").read_text())
     assert cell["config"]["ppo"]["lr"] == 0.0005
-    shown = json.loads(run(smoke, "dvc", "metrics", "show", "--json"))[""]["data"]
+    shown = json.loads(run(tiny, "dvc", "metrics", "show", "--json"))[""]["data"]
     scores = shown["results/tiny/metrics.json"]["data"]["roundabout-shifts"]["ppo"]
     basic = [float(row["score"]) for row in runs if row["reward"]]
     assert scores["basic-N5"] == pytest.approx(np.mean(basic), abs=1e-4)
-    assert "figure2.png" in run(smoke, "dvc", "plots", "show", "--json")
+    assert "figure2.png" in run(tiny, "dvc", "plots", "show", "--json")

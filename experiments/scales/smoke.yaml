@@ -20,7 +20,8 @@ experts:
   atari-breakout-skills: *atari
 
 settings:
-  steps: 4096
+  steps: 2048
+  ppo.epochs: 2
   eval: {points: 2, episodes: 2, final_episodes: 4}
 
 grids:
@@ -35,7 +36,7 @@ grids:
     rewards: [basic, preferential, soft-preferential]
     n_demos: [10]
     seeds: [0]
-    settings: {steps: 2048}
+    settings: {steps: 1024}
 
   - tasks: [atari-breakout, atari-breakout-from-skills, atari-breakout-to-skills]
     learners: [algorithm1]
