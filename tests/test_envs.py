@@ -1,4 +1,5 @@
 import gymnasium
+import mujoco
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
@@ -34,6 +35,15 @@ def test_hopper_is_gymnasiums_step_for_step():
             assert_allclose(step.next_states[0], state, atol=1e-5)
             assert step.rewards[0] == pytest.approx(reward, abs=1e-6)
             assert step.terminated[0] == step.ended[0] == terminated
+
+
+@pytest.mark.parametrize("name", ["Hopper-v5", "Walker2d-v5"])
+def test_mujocos_profiler_is_off(name):
+    mujoco.set_mjcb_time(None)  # which turns it on
+    EnvSpec(name).make(2, 0)
+    world = mujoco.MjData(model := mujoco.MjModel.from_xml_string("<mujoco/>"))
+    mujoco.mj_step(model, world, 100)
+    assert not world.timer[mujoco.mjtTimer.mjTIMER_STEP].duration
 
 
 def test_hopper_starts_as_gymnasiums_does():

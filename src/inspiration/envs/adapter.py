@@ -1,8 +1,7 @@
 """Any Gymnasium environment, as a batch."""
 
-import sys
 import weakref
-from functools import cache
+from functools import partial
 from typing import Any
 
 import gymnasium
@@ -11,6 +10,7 @@ from gymnasium.spaces import Box, Discrete, MultiBinary, MultiDiscrete
 
 from inspiration.envs import EnvSpec
 from inspiration.envs.base import BatchEnv
+from inspiration.envs.engine import settle_mujoco
 from inspiration.envs.observer import Observer
 from inspiration.errors import InputError, naming
 
@@ -23,7 +23,10 @@ class GymAdapter(BatchEnv):
     widest = 32
 
     def __init__(self, spec: EnvSpec, size: int, rng: np.random.Generator) -> None:
-        self._envs = [_make(spec) for _ in range(size)]
+        make = partial(gymnasium.make, spec.id, spec.horizon, disable_env_checker=True)
+        self._envs = [make(**spec.kwargs)]
+        settle_mujoco()
+        self._envs += [make(**spec.kwargs) for _ in range(size - 1)]
         for env in self._envs:
             weakref.finalize(self, env.close)
         self.observation_space, self.action_space = env.observation_space, env.action_space
@@ -94,10 +97,3 @@ class GymAdapter(BatchEnv):
             np.array(terminated, bool),
             np.array(truncated, bool),
         )
-
-
-def _make(spec: EnvSpec) -> gymnasium.Env:
-    # MuJoCo would print each warning once for every copy, over the run's progress.
-    if (mujoco := sys.modules.get("mujoco")) and not mujoco.get_mju_user_warning():
-        mujoco.set_mju_user_warning(cache(lambda text: print(f"MuJoCo: {text}", file=sys.stderr)))
-    return gymnasium.make(spec.id, spec.horizon, disable_env_checker=True, **spec.kwargs)

@@ -9,6 +9,7 @@ import numpy as np
 from inspiration.envs import EnvSpec
 from inspiration.envs.adapter import GymAdapter
 from inspiration.envs.base import BatchEnv
+from inspiration.envs.engine import settle_mujoco
 
 # Hopper-v5's defaults. A test holds this class to Gymnasium's, step for step.
 HORIZON = 1000
@@ -36,6 +37,7 @@ class Hopper(BatchEnv):
         self.model.opt.disableflags |= int(mujoco.mjtDisableBit.mjDSBL_ISLAND)
         self._start = np.concatenate([original.init_qpos, original.init_qvel])
         self.worlds = [mujoco.MjData(self.model) for _ in range(size)]
+        settle_mujoco()
         self._controls = [world.ctrl for world in self.worlds]
         self._views = [view for world in self.worlds for view in (world.qpos, world.qvel)]
         self._joints = np.zeros((size, 12))  # six positions, then six velocities
