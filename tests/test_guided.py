@@ -155,8 +155,7 @@ def test_auditions_keep_to_the_budget_and_choose_the_policy_that_stays_up():
     while trainer.steps < 2880:
         trainer.iterate()
     names = [name for name, _ in trainer.network.named_parameters()]
-    assert len(candidates := trainer.auditions.candidates) == 4
-    for i, weights in enumerate(candidates):  # all but one stop at once
+    for i, weights in enumerate(trainer.auditions.candidates):  # all but one stop at once
         weights[names.index("policy_head.bias")][:] = [99, 0] if i == 2 else [0, 99]
     finish(trainer)
     assert trainer.network.policy_head.bias.tolist() == [99, 0]

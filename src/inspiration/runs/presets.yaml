@@ -111,7 +111,7 @@ methods:
     MinAtar:
       average: 0.1
       guide: {weight: 0.3, until: 1}
-      caution: 0.3
+      caution: 0.15
       network: {pooled: 32}
       steps: 1_000_000
       ppo: {envs: 32, epochs: 3, lr: 2.0e-3, gamma: 0.995, gae_lambda: 0.7, sharpen: 0.05}
