@@ -124,7 +124,7 @@ def test_there_is_no_caution_where_an_ending_may_be_the_goal():
     assert not trainer_for("Clock-v0", clock_demos(3), **settings).source.caution
 
 
-def test_review_keeps_the_latest_rollouts_and_works_out_their_returns(chase_demos):
+def test_review_starts_at_a_termination_and_works_out_the_latest_returns(chase_demos):
     settings = SMALL | {
         "review": 3,
         "steps": 640,
@@ -132,13 +132,16 @@ def test_review_keeps_the_latest_rollouts_and_works_out_their_returns(chase_demo
         "ppo.gamma": 0.5,
         "ppo.gae_lambda": 0,
     }
+    assert not finish(trainer_for("Chase-v0", chase_demos, **settings)).source.review.rollouts
+    settings |= {"env_kwargs": {"cliff": True}, "endings": "zero"}
     trainer = finish(trainer_for("Chase-v0", chase_demos, **settings))
     review, network = trainer.source.review, trainer.network
     assert len(review.rollouts) == len(review.returns) == 3
     seen = review.rollouts[-1][0]
     following = network.return_moments.undo(network.value(torch.from_numpy(seen.next_states)))
     paid = trainer.source.classifier.scores(seen.states, seen.next_states)
-    assert review.returns[-1] == pytest.approx(paid + 0.5 * following.detach().numpy(), abs=1e-4)
+    expected = paid + 0.5 * following.detach().numpy() * ~seen.terminated
+    assert review.returns[-1] == pytest.approx(expected, abs=1e-4)
 
 
 def test_an_imagined_turn_tries_the_little_known_and_trusts_the_well_known():

@@ -117,9 +117,9 @@ def test_evaluating_more_often_changes_no_weight(tmp_path, chase_demos):
         ("Roundabout-v0", {"method": "guided", "average": 1, "guide.until": 1}),
         (
             "Pendulum-v1",
-            {"horizon": 64, "review": 2, "auditions": {"share": 0.25, "candidates": 2}},
+            {"horizon": 64, "auditions": {"share": 0.25, "candidates": 2}},
         ),
-        ("CartPole-v1", {"endings": "zero", "caution": 1}),
+        ("CartPole-v1", {"endings": "zero", "caution": 1, "review": 2}),
         ("MinAtar/Seaquest-v1", {"method": "guided", "horizon": 40, "ppo.epochs": 1}),
         ("Pendulum-v1", {"method": "bc"}),
         ("Pendulum-v1", {"method": "bco"}),

@@ -44,6 +44,9 @@ class Review:
         return loss
 
     def update(self, rollout: Rollout) -> None:
+        """Until an episode terminates there is nothing rare to recall, and old returns only lag."""
+        if not (self.rollouts or rollout.decisions.terminated.any()):
+            return
         self.rollouts = [*self.rollouts, _pack(rollout)][-self._config.review :]
         self.returns = [*self.returns, np.zeros(0)][-self._config.review :]
         count = len(self.rollouts)
