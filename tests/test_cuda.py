@@ -68,5 +68,6 @@ def test_an_interrupted_run_is_the_same_run_and_can_change_device(
             go(name, device, watch=interrupt_at(limit))
     go("cut", "cuda")
     assert outcome(tmp_path / "cut") == outcome(tmp_path / "whole")
-    assert go("moved", "cuda")["env_steps"] > BRIEF["steps"] - 40
+    unspent = BRIEF["steps"] - go("moved", "cuda")["env_steps"]
+    assert 0 <= unspent < (settings["horizon"] if "auditions" in settings else 1)
     assert evaluate(tmp_path / "moved", 2)["length_mean"] > 0

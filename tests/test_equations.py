@@ -13,6 +13,7 @@ from numpy.testing import assert_allclose
 from inspiration.learning.adam import Adam
 from inspiration.learning.classifier import calibrate
 from inspiration.learning.distributions import Categorical, Gaussian
+from inspiration.learning.drift import drift
 from inspiration.learning.learners.trpo import conjugate_gradient
 from inspiration.learning.lookahead import agreement
 from inspiration.learning.networks import Moments
@@ -196,3 +197,20 @@ def test_adam_steps_as_pytorchs_does_and_resumes_from_its_state(max_norm):
         torch.nn.utils.clip_grad_norm_(theirs, max_norm or 1e9)
         reference.step()
         torch.testing.assert_close(ours, theirs)
+
+
+@pytest.mark.parametrize(
+    ("then", "now", "expected"),
+    [
+        ([0, 1], [0, 1], 0),
+        ([0, 1], [1, 0], 1),
+        ([3, 3], [4, 4], 1),
+        ([0, 0, 1, 1], [0, 1, 0, 1], 0.5**0.5),
+        ([0, 2], [1, 3], 1 / (2 * 1.25**0.5)),
+        ([0.2, 0.2], [0.2, 0.2], 0),
+    ],
+)
+def test_drift_has_its_worked_values_in_any_unit(then, now, expected):
+    then, now = np.array(then, float), np.array(now, float)
+    assert drift(then, now) == pytest.approx(expected)
+    assert drift(5 + then / 64, 5 + now / 64) == pytest.approx(expected)

@@ -12,6 +12,7 @@ import torch
 from inspiration import InputError, evaluate, load_policy, train
 from inspiration.demos.record import record
 from inspiration.envs import EnvSpec
+from inspiration.learning import drift
 from inspiration.learning.rewards import REWARDS
 from inspiration.runs import run
 from inspiration.runs.compose import choose_device
@@ -135,6 +136,7 @@ def test_evaluating_more_often_changes_no_weight(tmp_path, chase_demos):
 )
 def test_the_same_seed_gives_the_same_run_even_if_interrupted(tmp_path, monkeypatch, env, settings):
     monkeypatch.setattr(run, "CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(drift, "INTERVAL", 500)
     actions = EnvSpec(env).make(1, 0).action_space
     actions.seed(0)
     demos = record(
@@ -155,8 +157,29 @@ def test_the_same_seed_gives_the_same_run_even_if_interrupted(tmp_path, monkeypa
             go("resumed", watch=interrupt_at(limit))
     seen = []
     resumed = go("resumed", watch=lambda steps, _: seen.append(steps))
-    assert [seen[0], seen[-1]] == [1792, 2048]
+    turns = [1856, 1920, 1984] if "auditions" in settings else []
+    assert seen == [1792, *turns, 2048]
     assert go("a") == go("again") == resumed != go("other", seed=1)
+
+
+@pytest.mark.parametrize("reward", ["basic", "preferential"])
+def test_drift_is_of_the_reward_alone_and_changes_no_weight(
+    tmp_path, monkeypatch, roundabout_demos, reward
+):
+    def go(name, **more):
+        settings = BRIEF | {"reward": reward, "actions": "shifts"} | more
+        return train("Roundabout-v0", roundabout_demos, out=tmp_path / name, **settings)
+
+    assert "reward_drift" not in go("unmeasured")
+    monkeypatch.setattr(drift, "INTERVAL", 500)
+    assert 0.05 < go("measured")["reward_drift"] <= 1
+    policies = {
+        (tmp_path / name / "policy.safetensors").read_bytes() for name in ("measured", "unmeasured")
+    }
+    assert len(policies) == 1
+    # The agent goes on learning, and with it the steps that it takes.
+    frozen = {"classifier.every": 10**6, "model.every": 10**6}
+    assert go("frozen", **frozen)["reward_drift"] == 0
 
 
 @pytest.mark.parametrize("steps", [8, 100, 1001])

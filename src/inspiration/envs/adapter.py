@@ -27,6 +27,7 @@ class GymAdapter(BatchEnv):
         self._envs = [make(**spec.kwargs)]
         settle_mujoco()
         self._envs += [make(**spec.kwargs) for _ in range(size - 1)]
+        settle_mujoco()  # again, in case each copy turns the profiler back on
         for env in self._envs:
             weakref.finalize(self, env.close)
         self.observation_space, self.action_space = env.observation_space, env.action_space

@@ -9,7 +9,7 @@ from torch import Tensor
 
 from inspiration.learning.layers import tensor
 from inspiration.learning.onpolicy import estimate
-from inspiration.learning.rollout import Rollout, Transitions
+from inspiration.learning.rollout import Rollout
 from inspiration.learning.source import Parts
 
 BATCH = 256
@@ -33,7 +33,7 @@ class Review:
 
     def term(self) -> Callable[[], Tensor]:
         network = self._network
-        states = np.concatenate([_unpack(each).decisions.states for each in self.rollouts])
+        states = np.concatenate([Rollout.unpack(each).decisions.states for each in self.rollouts])
         returns = np.concatenate(self.returns)
 
         def loss() -> Tensor:
@@ -47,11 +47,11 @@ class Review:
         """Until an episode terminates there is nothing rare to recall, and old returns only lag."""
         if not (self.rollouts or rollout.decisions.terminated.any()):
             return
-        self.rollouts = [*self.rollouts, _pack(rollout)][-self._config.review :]
+        self.rollouts = [*self.rollouts, rollout.pack()][-self._config.review :]
         self.returns = [*self.returns, np.zeros(0)][-self._config.review :]
         count = len(self.rollouts)
         for i in {count - 1, *self.rng.integers(count, size=REFRESHED).tolist()}:
-            self.returns[i] = self._returns(_unpack(self.rollouts[i]))
+            self.returns[i] = self._returns(Rollout.unpack(self.rollouts[i]))
 
     @torch.no_grad()
     def _returns(self, rollout: Rollout) -> np.ndarray:
@@ -60,14 +60,3 @@ class Review:
         values = network.return_moments.undo(network.value(states))
         gains = estimate(network, rollout, self._pay(rollout), values, self._config.learning)
         return (values + gains).cpu().numpy()
-
-
-def _pack(rollout: Rollout) -> list[Any]:
-    """As a checkpoint restores it, and without the task's reward."""
-    return list(rollout[: Rollout._fields.index("task_rewards")])
-
-
-def _unpack(packed: list[Any]) -> Rollout:
-    decisions, ended, lengths, steps, owners, depths = packed
-    decisions, steps, nothing = Transitions(*decisions), Transitions(*steps), np.zeros(0)
-    return Rollout(decisions, ended, lengths, steps, owners, depths, nothing, nothing)

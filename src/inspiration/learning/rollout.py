@@ -1,6 +1,6 @@
 """Collecting experience."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -43,6 +43,17 @@ class Rollout(NamedTuple):
     @property
     def durations(self) -> np.ndarray:
         return np.bincount(self.owners)
+
+    def pack(self) -> list[Any]:
+        """To keep: as a checkpoint restores it, and without the task's reward."""
+        steps = None if self.transitions is self.decisions else self.transitions
+        return [self.decisions, self.ended, self.lengths, steps, self.owners, self.depths]
+
+    @staticmethod
+    def unpack(packed: list[Any]) -> "Rollout":
+        decisions, ended, lengths, steps, owners, depths = packed
+        decisions, steps = Transitions(*decisions), Transitions(*steps or decisions)
+        return Rollout(decisions, ended, lengths, steps, owners, depths, np.zeros(0), np.zeros(0))
 
 
 def collect(

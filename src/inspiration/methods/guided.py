@@ -8,7 +8,6 @@ import numpy as np
 from inspiration.learning.auditions import Auditions
 from inspiration.learning.averaging import Average, adopt
 from inspiration.learning.caution import Caution
-from inspiration.learning.classifier import calibrate
 from inspiration.learning.guide import Guide
 from inspiration.learning.review import Review
 from inspiration.learning.rollout import Rollout, Transitions
@@ -51,8 +50,7 @@ class Source(inspiration.Source):
 
     def worth(self, steps: Transitions, left: np.ndarray) -> np.ndarray:
         """The reward `basic`, with an ending's rest paid up to the time limit."""
-        scores = self.classifier.scores(steps.states, steps.next_states)
-        scores, over = calibrate(scores, self.classifier.config.logit_penalty), steps.terminated
+        scores, over = self._scores(steps)[1], steps.terminated
         if self.endings:
             scores[over] += self.endings.judge(scores[over]) * left[over]
         return scores
