@@ -12,13 +12,25 @@ roundabout-kmeans:
   actions: kmeans:7
   settings: *roundabout
 
+roundabout-native:
+  title: Roundabout, continuous
+  figure: 1
+  expert: roundabout
+  settings: *roundabout
+
 hopper:
   title: Hopper-v5, 7 k-means actions
   expert: hopper
   actions: kmeans:7
-  settings:
+  settings: &hopper
     steps: 600_000
     eval: {points: 12, episodes: 4, final_episodes: 20}
+
+hopper-native:
+  title: Hopper-v5, continuous
+  figure: 1
+  expert: hopper
+  settings: *hopper
 
 minatar-breakout:
   title: MinAtar Breakout

@@ -95,7 +95,7 @@ def test_changing_scale_and_back_retrains_nothing(smoke):
 def test_editing_the_figure_code_redraws_and_retrains_nothing(tiny):
     figure = tiny / "results/tiny/figures/figure2.png"
     cells, drawn = finished_cells(tiny), figure.read_bytes()
-    edit(tiny / "src/inspiration/report/figures.py", "#0072B2", "#000080")
+    edit(tiny / "src/inspiration/report/style.py", "#0072B2", "#000080")
     repro(tiny, "tiny")
     assert figure.read_bytes() != drawn
     assert finished_cells(tiny) == cells

@@ -1,12 +1,19 @@
 # Every task that a workstation can learn, with every N and reward.
-grids:
-  - tasks: [roundabout-shifts, roundabout-kmeans, hopper]
-    learners: [algorithm1, ppo]
-    rewards: &all [basic, preferential, soft-preferential]
-    n_demos: [1, 5, 10, 20]
-    seeds: &three [0, 1, 2]
+# No pilot used these seeds. The searches tuned `basic` on two learners alone, so they are left out.
+tuned: false
+films: true
 
-  - tasks:
+grids:
+  - &vectors
+    tasks: [roundabout-shifts, roundabout-kmeans, hopper]
+    learners: [ppo, algorithm1]
+    rewards: [basic, preferential, soft-preferential]
+    n_demos: [10, 1, 5, 20]
+    seeds: [10, 11, 12]
+
+  - &games
+    <<: *vectors
+    tasks:
       - minatar-breakout
       - minatar-seaquest
       - minatar-freeway
@@ -16,21 +23,29 @@ grids:
       - minatar-breakout-to-skills
       - minatar-seaquest-to-skills
       - minatar-freeway-to-skills
-    learners: [algorithm1, ppo]
-    rewards: *all
     n_demos: [10]
-    seeds: *three
 
   # The sweep over N.
-  - tasks: [minatar-seaquest, minatar-seaquest-from-skills, minatar-seaquest-to-skills]
+  - <<: *games
+    tasks: [minatar-seaquest, minatar-seaquest-from-skills, minatar-seaquest-to-skills]
     learners: [ppo]
-    rewards: *all
     n_demos: [1, 5, 20]
-    seeds: *three
 
   # Each learner with the other trunk.
-  - tasks: [roundabout-shifts, hopper, minatar-seaquest]
-    learners: [a2c, ppo-shared]
+  - <<: *games
+    tasks: [roundabout-shifts, roundabout-kmeans, hopper, minatar-seaquest]
+    learners: [ppo-shared, a2c]
     rewards: [basic]
-    n_demos: [10]
-    seeds: *three
+
+  # Shared actions, on vectors.
+  - {<<: *games, tasks: [roundabout-native, hopper-native], rewards: [basic]}
+
+  # The other methods, with bc and gail where the expert's actions are the agent's.
+  - <<: *games
+    tasks: [roundabout-shifts, roundabout-kmeans, hopper, minatar-seaquest-from-skills]
+    learners: [ppo]
+    methods: [guided, bco, gaifo]
+  - <<: *games
+    tasks: [roundabout-native, hopper-native, minatar-seaquest]
+    learners: [ppo]
+    methods: [guided, bco, gaifo, bc, gail]

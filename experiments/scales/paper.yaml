@@ -1,5 +1,6 @@
 # The paper's whole grid, on real Atari at 10M steps. It is for a cluster: see `inspire status paper`.
 # For sticky actions, set `repeat_action_probability` to 0.25.
+films: true
 experts:
   atari-breakout: &console
     env_kwargs: {repeat_action_probability: 0}

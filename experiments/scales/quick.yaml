@@ -1,4 +1,5 @@
 # The default: all four figures, within half an hour on two cores.
+films: true
 experts:
   minatar-seaquest: {threshold: 40}
   minatar-seaquest-skills: {threshold: 40}

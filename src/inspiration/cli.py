@@ -264,7 +264,7 @@ def status(scale: str | None = None, /) -> None:
 
 @app.command
 def report(*scales: str) -> None:
-    """Redraw figures and summaries from the tables under results/. Nothing is trained.
+    """Redraw figures, verdicts and a page from the tables under results/. Nothing is trained.
 
     Parameters
     ----------
@@ -276,7 +276,7 @@ def report(*scales: str) -> None:
 
     for scale in scales or scales_with_tables(ROOT):
         results, paths = write_report(ROOT, scale)
-        print(*paths, *(f"{scale}: {note}" for note in results.notes()), sep="\n")
+        print(*paths, *(f"{scale}: {note}" for note in results.notes), sep="\n")
     for search in () if scales else searches_with_tables(ROOT):
         print(draw_search(ROOT, search))
 

@@ -67,9 +67,9 @@ class EnvSpec:
     def make(self, size: int, seed: int | np.random.SeedSequence) -> BatchEnv:
         return self._make(self.implementation, size, seed)
 
-    def make_to_film(self, seed: np.random.SeedSequence) -> BatchEnv:
-        """One copy, with the best `picture` that it has."""
-        if self.family:
+    def make_to_film(self, seed: np.random.SeedSequence, sketch: bool = False) -> BatchEnv:
+        """One copy, with the best `picture` that it has, or for a `sketch` the plainest."""
+        if self.family or (sketch and self.make(1, seed).sketches):
             return self.make(1, seed)
         modes = self._make(ADAPTER, 1, seed).metadata.get("render_modes", ())
         mode = {"render_mode": "rgb_array"} if "rgb_array" in modes else {}

@@ -52,6 +52,7 @@ class BatchEnv(ABC):
     saved: ClassVar[tuple[str, ...]] = ("rng", "elapsed", "states")
     widest: ClassVar[int] = 250  # the most copies worth making to play episodes
     cheap_to_copy: ClassVar[bool] = True
+    sketches: ClassVar[bool] = False  # whether its `picture` stands in for Gymnasium's rendering
     controllers: ClassVar[tuple[str, ...]] = ()  # those of `actions.CONTROLLERS` that apply
 
     def __init__(self, size: int, horizon: int, rng: np.random.Generator) -> None:

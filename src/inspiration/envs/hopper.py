@@ -6,7 +6,7 @@ import gymnasium
 import mujoco
 import numpy as np
 
-from inspiration.envs import EnvSpec
+from inspiration.envs import EnvSpec, side_view
 from inspiration.envs.adapter import GymAdapter
 from inspiration.envs.base import BatchEnv
 from inspiration.envs.engine import settle_mujoco
@@ -27,6 +27,7 @@ def make(spec: EnvSpec, size: int, rng: np.random.Generator) -> BatchEnv:
 
 class Hopper(BatchEnv):
     saved = (*BatchEnv.saved, "physics", "_joints")
+    sketches = True
 
     def __init__(self, spec: EnvSpec, size: int, rng: np.random.Generator) -> None:
         original: Any = gymnasium.make(spec.id).unwrapped
@@ -35,6 +36,7 @@ class Hopper(BatchEnv):
         self.model, self.frame_skip, self._dt = original.model, original.frame_skip, original.dt
         # One body is one island, and looking for others takes a twentieth of each step.
         self.model.opt.disableflags |= int(mujoco.mjtDisableBit.mjDSBL_ISLAND)
+        self.metadata = original.metadata
         self._start = np.concatenate([original.init_qpos, original.init_qvel])
         self.worlds = [mujoco.MjData(self.model) for _ in range(size)]
         settle_mujoco()
@@ -54,6 +56,9 @@ class Hopper(BatchEnv):
     def physics(self, physics: np.ndarray) -> None:
         for world, row in zip(self.worlds, physics, strict=True):
             mujoco.mj_setState(self.model, world, row, WHOLE_STATE)
+
+    def picture(self) -> np.ndarray:
+        return side_view.draw(self.model, self._joints[0, :6])
 
     def _restart(self, which: np.ndarray) -> np.ndarray:
         joints = self._start + self.rng.uniform(-RESET_NOISE, RESET_NOISE, (len(which), 12))

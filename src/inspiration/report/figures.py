@@ -1,7 +1,6 @@
 """The paper's figures: a panel for each learner and task, against steps and against N."""
 
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -12,42 +11,20 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import EngFormatter, MaxNLocator, NullLocator
 
-from inspiration.files import atomic
-from inspiration.report.results import Results
+from inspiration.report.results import Results, at_n, usual_n
+from inspiration.report.statistics import estimate, strata
+from inspiration.report.style import REFERENCE_DASHES, STYLE, caption, colours_of, save
 
 PANEL = (2.9, 2.15)  # inches
-# Okabe and Ito's colours, which colour-blind readers can tell apart.
-COLOURS = {
-    "guided": "#882255",
-    "basic": "#0072B2",
-    "preferential": "#D55E00",
-    "soft-preferential": "#009E73",
-    "gaifo": "#CC79A7",
-    "bco": "#E69F00",
-    "gail": "#56B4E9",
-    "bc": "#000000",
-    "constant": "#7F7F7F",
-}
-SPARE_COLOURS = ["#999933", "#332288", "#44AA99"]  # Paul Tol's
-REFERENCE_DASHES = {"expert": (0, (5, 2)), "random": (0, (1, 1.5))}
 HEADINGS = {
     1: "Shared actions",
     2: "Continuous → discrete",
     3: "Skills → primitives",
     4: "Primitives → skills",
 }
+CURVES = "Thick lines are IQMs, bands 95% bootstrap intervals, and thin lines single runs."
+FINALS = "Final policies. Each dot is a run, and bars are 95% bootstrap intervals of the IQM."
 RUN = ["expert", "seed"]
-STYLE: dict[Any, Any] = {
-    "font.size": 9.6,
-    "axes.titlesize": "medium",
-    **dict.fromkeys(["xtick.labelsize", "ytick.labelsize", "legend.fontsize"], 8.8),
-    "lines.linewidth": 1.2,
-    "font.family": "DejaVu Sans",  # it comes with Matplotlib, so every machine draws alike
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "pdf.fonttype": 42,
-    "text.parse_math": False,
-}
 
 # Draws the runs and curves of one learner and task, and returns a note on what it drew.
 Panel = Callable[[Axes, pd.DataFrame, pd.DataFrame, dict[str, str]], str]
@@ -56,34 +33,23 @@ Panel = Callable[[Axes, pd.DataFrame, pd.DataFrame, dict[str, str]], str]
 def draw(results: Results, folder: Path) -> list[Path]:
     """Write each figure as PNG and PDF, and return the PNGs."""
     views = {
-        "": (_curves, "Environment steps", "Lines are means; bands span every run."),
-        "_demos": (_across_n, "Demonstrations N", "Final policies; each dot is a run."),
-        "_distance": (_curves, "Environment steps", "Lower is nearer to the demonstrations."),
+        "": (_curves, "Environment steps", CURVES),
+        "_demos": (_across_n, "Demonstrations N", FINALS),
+        "_distance": (_curves, "Environment steps", f"Lower is nearer to the expert. {CURVES}"),
     }
-    notes, written = results.notes(), []
+    notes, written = results.notes, []
     with mpl.rc_context(STYLE):
         for number, tasks in results.figures().items():
-            for suffix, (panel, x_label, caption) in views.items():
+            for suffix, (panel, x_label, key) in views.items():
                 source, shown = results, tasks
                 if suffix == "_distance":  # for users' own recordings, whose task may pay nothing
                     source, shown = results.by_distance(), list(filter(results.is_adopted, tasks))
                 if not shown:
                     continue
-                figure = _figure(source, number, shown, panel, x_label, [caption, *notes])
+                figure = _figure(source, number, shown, panel, x_label, [key, *notes])
                 written.append(path := folder / f"figure{number}{suffix}.png")
                 save(figure, path)
-    for path in folder.glob("figure*"):  # of a figure that the scale has dropped
-        ours = re.fullmatch(r"figure\d+(_demos|_distance)?\.(png|pdf)", path.name)
-        if ours and path.with_suffix(".png") not in written:
-            path.unlink()
     return written
-
-
-def save(figure: Figure, path: Path) -> None:
-    """As PNG and PDF, with nothing in them that differs from one drawing to the next."""
-    for kind, metadata in ("png", {"Software": None}), ("pdf", {"CreationDate": None}):
-        with atomic(path.with_suffix(f".{kind}")) as file:
-            figure.savefig(file, format=kind, dpi=170, metadata=metadata)
 
 
 def _figure(
@@ -95,10 +61,8 @@ def _figure(
     )
     tasks = {name: results.titles("tasks")[name] for name in shown}
     learners = {k: v for k, v in results.titles("learners").items() if k in set(runs["learner"])}
-    arms = list(runs["arm"].unique())
-    others = [arm for arm in arms if arm not in COLOURS]
-    colours = {arm: colour for arm, colour in COLOURS.items() if arm in arms}
-    colours |= {arm: SPARE_COLOURS[i % len(SPARE_COLOURS)] for i, arm in enumerate(others)}
+    arms = set(runs["arm"])
+    colours = {arm: c for arm, c in colours_of(results.runs["arm"]).items() if arm in arms}
 
     size = max(PANEL[0] * len(tasks), 6.5), PANEL[1] * len(learners) + 1.0 + (len(arms) > 4) / 2
     figure = Figure(size, layout="constrained")
@@ -134,17 +98,12 @@ def _figure(
         frameon=False,
         title=heading,
     )
-    figure.supxlabel(" ".join(notes), fontsize="small", color="0.3", wrap=True)
-    figure.draw_without_rendering()
-    figure.set_layout_engine("none")  # one layout serves both formats
+    caption(figure, notes)
     return figure
 
 
 def _curves(axes: Axes, runs: pd.DataFrame, curves: pd.DataFrame, colours: dict[str, str]) -> str:
-    """Learning curves at the N with the most runs, and among equals the nearest to 10."""
-    counts = runs["n_demos"].value_counts()
-    n = min(counts.index, key=lambda n: (-counts[n], abs(n - 10)))
-    curves = curves[curves["n_demos"].isna() | (curves["n_demos"] == n)]
+    curves = at_n(curves, n := usual_n(runs))
     if not curves.empty:
         # Skills differ in length, so runs reach each point after slightly different steps.
         point = curves.groupby(["arm", *RUN]).cumcount()
@@ -153,7 +112,11 @@ def _curves(axes: Axes, runs: pd.DataFrame, curves: pd.DataFrame, colours: dict[
         final = curves.groupby(["arm", *RUN])["return_mean"].transform("last")
         values = final.where(curves["arm"] == "bc", curves["return_mean"])
         curves = curves.assign(env_steps=steps, return_mean=values)
-        _lines(axes, curves, "env_steps", colours, bands=True)
+        for colour, rows, line in _estimates(curves, "env_steps", colours):
+            for _, run in rows.groupby(RUN):
+                axes.plot(run["env_steps"], run["return_mean"], color=colour, lw=0.4, alpha=0.6)
+            axes.fill_between(line.index, line["low"], line["high"], color=colour, alpha=0.15, lw=0)
+            axes.plot(line["value"], color=colour, lw=1.6)
     axes.margins(x=0)
     axes.xaxis.set(major_locator=MaxNLocator(4), major_formatter=EngFormatter(sep=""))
     repeats = len(runs.loc[runs["n_demos"] == n, RUN].drop_duplicates())
@@ -163,16 +126,17 @@ def _curves(axes: Axes, runs: pd.DataFrame, curves: pd.DataFrame, colours: dict[
 def _across_n(axes: Axes, runs: pd.DataFrame, _: pd.DataFrame, colours: dict[str, str]) -> str:
     sizes = sorted(runs["n_demos"].dropna().unique())
     done = runs[runs["status"] == "done"]
-    constant = done.loc[done["arm"] == "constant", "return_mean"]
-    axes.axhline(constant.mean(), color=colours["constant"], lw=1.5)
-    axes.axhspan(constant.min(), constant.max(), color=colours["constant"], alpha=0.2, lw=0)
+    constant = estimate(strata(done[done["arm"] == "constant"], "return_mean"))
+    axes.axhline(constant.value, color=colours["constant"], lw=1.5)
+    axes.axhspan(constant.low, constant.high, color=colours["constant"], alpha=0.2, lw=0)
     imitators = done.dropna(subset="n_demos")
     if not imitators.empty:
         slot = imitators["arm"].map(list(colours).index) - (len(colours) - 2) / 2
         imitators = imitators.assign(x=imitators["n_demos"] * 1.09**slot)  # side by side
-        _lines(axes, imitators, "x", colours, bands=False)
-        dots = imitators["arm"].map(colours)
-        axes.scatter(imitators["x"], imitators["return_mean"], 12, dots, lw=0, alpha=0.8, zorder=3)
+        for colour, rows, line in _estimates(imitators, "x", colours):
+            axes.plot(line["value"], color=colour)
+            axes.vlines(line.index, line["low"], line["high"], colour, lw=0.8)
+            axes.scatter(rows["x"], rows["return_mean"], 12, colour, lw=0, alpha=0.8, zorder=3)
     axes.set(xscale="log", xlim=(sizes[0] / 1.5, sizes[-1] * 1.5))
     axes.set_xticks(sizes, [f"{n:.0f}" for n in sizes])
     axes.xaxis.set_minor_locator(NullLocator())
@@ -183,14 +147,14 @@ def _across_n(axes: Axes, runs: pd.DataFrame, _: pd.DataFrame, colours: dict[str
     )
 
 
-def _lines(axes: Axes, rows: pd.DataFrame, x: str, colours: dict[str, str], bands: bool) -> None:
-    """Each arm's mean against `x`, the first arm on top. A band spans its runs."""
+def _estimates(
+    rows: pd.DataFrame, x: str, colours: dict[str, str]
+) -> Iterator[tuple[str, pd.DataFrame, pd.DataFrame]]:
+    """Each arm's colour, rows, and `Estimate` at each `x`. The first arm comes last, on top."""
     for arm, colour in reversed(colours.items()):
-        values = rows[rows["arm"] == arm].groupby(x)["return_mean"]
-        axes.plot(mean := values.mean().dropna(), color=colour)
-        if bands:
-            low, high = values.min().dropna(), values.max().dropna()
-            axes.fill_between(mean.index, low, high, color=colour, alpha=0.2, lw=0)
+        own = rows[rows["arm"].eq(arm) & rows["return_mean"].notna()]
+        if found := {at: estimate(strata(each, "return_mean")) for at, each in own.groupby(x)}:
+            yield colour, own, pd.DataFrame(list(found.values()), list(found))
 
 
 def _mark_holes(axes: Axes, runs: pd.DataFrame) -> None:

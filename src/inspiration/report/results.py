@@ -1,7 +1,9 @@
 """One scale's tidy tables, read back."""
 
+import json
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +14,7 @@ from inspiration.errors import naming
 from inspiration.files import read_versioned
 from inspiration.study import tables
 from inspiration.study.code import Sources
+from inspiration.study.grid import RunId
 
 NAMES = dict.fromkeys(["task", "learner", "method", "reward", "key", "commit"], str)
 SIMULATORS = {"ALE": "Atari 2600 (ALE)", "MinAtar": "MinAtar"}
@@ -19,8 +22,12 @@ SIMULATORS = {"ALE": "Atari 2600 (ALE)", "MinAtar": "MinAtar"}
 
 @dataclass(frozen=True)
 class Results:
-    """`runs` and `curves` gain the column `arm`: the reward, or the name of the method."""
+    """`runs` and `curves` gain the column `arm`: the reward, or the name of the method.
 
+    `runs` also gains its task's `env` and `figure`, and its learner's `algorithm` and `trunk`.
+    """
+
+    folder: Path
     manifest: dict[str, Any]
     runs: pd.DataFrame
     curves: pd.DataFrame
@@ -35,7 +42,28 @@ class Results:
         )
         for table in runs, curves:
             table["arm"] = table["reward"].fillna(table["method"])
-        return cls(manifest, runs, curves, references)
+        plan = manifest["plan"]
+        tasks, learners = runs["task"].map(plan["tasks"].get), runs["learner"]
+        chosen = [plan["learners"][name]["settings"] for name in learners]
+        runs["env"] = [plan["experts"][task["expert"]]["env"] for task in tasks]
+        runs["figure"] = [task.get("figure", 2) for task in tasks]
+        runs["algorithm"] = [each.get("learner", "default") for each in chosen]
+        runs["trunk"] = [each.get("trunk", "separate") for each in chosen]
+        return cls(folder, manifest, runs, curves, references)
+
+    @property
+    def name(self) -> str:
+        return self.manifest["plan"]["name"]
+
+    def settings(self) -> list[dict[str, Any]]:
+        """The `config` of each group of runs, which tables before release 0.7.0 do not hold."""
+        if not (path := self.folder / tables.SETTINGS).exists():
+            return []
+        return [json.loads(line) for line in path.read_bytes().splitlines()]
+
+    def films(self) -> list[tuple[RunId, Path]]:
+        runs = (RunId(**run) for run in self.manifest.get("films", ()))
+        return [(run, self.folder / tables.FILMS / f"{run.task}.gif") for run in runs]
 
     def by_distance(self) -> "Results":
         curves = self.curves.assign(return_mean=self.curves.get("state_distance", float("nan")))
@@ -73,6 +101,7 @@ class Results:
         ]
         return float(rows["return_mean"].mean())
 
+    @cached_property
     def notes(self) -> list[str]:
         """What a reader must know before trusting these results."""
         notes = []
@@ -82,6 +111,17 @@ class Results:
         if missing := int(self.runs["status"].ne("done").sum()):
             notes.append(f"{missing} of {len(self.runs)} planned runs are missing.")
         return notes
+
+
+def usual_n(runs: pd.DataFrame) -> float:
+    """The N with the most runs, and among equals the nearest to 10."""
+    counts = runs["n_demos"].value_counts()
+    return min(counts.index, key=lambda n: (-counts[n], abs(n - 10)))
+
+
+def at_n(rows: pd.DataFrame, n: float) -> pd.DataFrame:
+    """With the controls."""
+    return rows[rows["n_demos"].isna() | (rows["n_demos"] == n)]
 
 
 def _read_csv(path: Path) -> pd.DataFrame:

@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator
 
 from inspiration.errors import naming
 from inspiration.files import read_versioned
-from inspiration.report.figures import COLOURS, STYLE, save
+from inspiration.report.style import COLOURS, STYLE, save
 from inspiration.study.tables import SEARCH_FORMAT_VERSION, searches_folder
 
 BLUE, ORANGE, GREY = COLOURS["basic"], COLOURS["preferential"], COLOURS["constant"]

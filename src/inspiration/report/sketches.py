@@ -1,7 +1,6 @@
 """Quick looks at one run's curve, and at a set of demonstrations."""
 
 from pathlib import Path
-from typing import Any
 
 import matplotlib as mpl
 import numpy as np
@@ -13,9 +12,9 @@ from inspiration.demos.readers import Source, load_demos
 from inspiration.envs.screen import as_rgb
 from inspiration.errors import InputError, naming
 from inspiration.files import atomic, read_csv
+from inspiration.report.style import COLOURS, STYLE
 
-STYLE: Any = {"axes.spines.top": False, "axes.spines.right": False, "text.parse_math": False}
-BLUE = "#0072B2"
+BLUE = COLOURS["basic"]
 MAX_EPISODES, MAX_COLUMNS, MAX_POINTS = 10, 24, 2000  # that are drawn
 STRIP = 4, 8  # episodes, and frames of each
 

@@ -8,7 +8,13 @@ from inspiration.runs.config import RunConfig
 from inspiration.study import estimate
 from inspiration.study.estimate import Cost
 from inspiration.study.grid import RunId, expert_config
-from inspiration.study.plan import Plan, action_modules, recording_modules, training_modules
+from inspiration.study.plan import (
+    Plan,
+    action_modules,
+    film_modules,
+    recording_modules,
+    training_modules,
+)
 from inspiration.study.spec import RECORDED_EPISODES, Expert
 from inspiration.study.store import Cell, Store
 
@@ -50,6 +56,7 @@ class Graph:
         self.demos: dict[tuple[str, int], Node] = {}
         self.actions: dict[tuple[str, int], Node] = {}
         self.runs: dict[RunId, Node] = {}
+        self.films: dict[RunId, Node] = {}
         runs = plan.runs if runs is None else runs
         wanted = dict.fromkeys((run.task, run.expert) for run in runs)
         for name, expert in plan.study.experts.items():
@@ -59,6 +66,9 @@ class Graph:
             self._add_actions(task, rank)
         for run, config in runs.items():
             self._add_run(run, config)
+        for task in plan.study.tasks if plan.study.scale.films else ():
+            # By its place in the plan, and never by its score.
+            self._add_film(next(run for run in runs if run.task == task))
 
     @property
     def nodes(self) -> list[Node]:
@@ -157,6 +167,17 @@ class Graph:
         settings, modules = config.model_dump(mode="json"), training_modules(config)
         self.runs[run] = self._add(
             "runs", expert, "train", str(run), settings, modules, needs, cost
+        )
+
+    def _add_film(self, run: RunId) -> None:
+        name = self.plan.study.tasks[run.task].expert
+        expert = self.plan.study.experts[name]
+        needs = {"agent": (self.runs[run], "policy.safetensors")}
+        if expert.trained:
+            needs["policy"] = self.experts[name, run.expert], "policy.safetensors"
+        config = {"env": asdict(expert.env_spec), "recorded": bool(expert.demos)}
+        self.films[run] = self._add(
+            "runs", expert, "film", f"film of {run}", config, film_modules(expert), needs, Cost()
         )
 
     def _add(

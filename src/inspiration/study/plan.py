@@ -88,6 +88,10 @@ def action_modules(expert: Expert) -> list[str]:
     return [f"{JOBS}.actions", *env_modules(expert.env_spec)]
 
 
+def film_modules(expert: Expert) -> list[str]:
+    return [f"{JOBS}.film", *recording_modules(expert)]
+
+
 def make_plan(study: Study, root: Path, sources: Sources) -> Plan:
     """Check all that can be checked before any work starts."""
     make = cache(lambda text: EnvSpec(**json.loads(text)).make(1, 0))
@@ -110,6 +114,8 @@ def make_plan(study: Study, root: Path, sources: Sources) -> Plan:
         modules.update(training_modules(config))
     for name, expert in study.experts.items():
         modules.update(recording_modules(expert), action_modules(expert))
+        if study.scale.films:
+            modules.update(film_modules(expert))
         if expert.trained:
             modules.update(training_modules(expert_config(expert, 0)))
         with naming(f"{root / 'experiments/experts.yaml'}: {name}"):

@@ -156,6 +156,8 @@ class Scale(Settings):
     grids: Annotated[list[Grid], Field(min_length=1)]
     settings: Overrides
     experts: dict[Name, dict[str, JsonValue]] = Field(default_factory=dict)  # changes to them
+    tuned: bool = True  # whether the searches' winners apply
+    films: bool = False  # whether each task's first imitator is filmed beside its expert
 
 
 class Study(Settings):
@@ -184,17 +186,17 @@ def read_study(root: Path, name: str, settings: dict[str, Any] | None = None) ->
         grid.model_copy(update={"settings": merge(grid.settings, settings or {})})
         for grid in scale.grids
     ]
-    return assemble(root, name, scale.model_copy(update={"grids": grids}), path, tuned=True)
+    return assemble(root, name, scale.model_copy(update={"grids": grids}), path)
 
 
-def assemble(root: Path, name: str, scale: Scale, source: Path, tuned: bool) -> Study:
+def assemble(root: Path, name: str, scale: Scale, source: Path) -> Study:
     """Gather what `scale`, read from `source`, refers to."""
     folder = root / "experiments"
     experts = read_yaml(folder / "experts.yaml", RootModel[dict[Name, Expert]]).root
     tasks = read_yaml(folder / "tasks.yaml", RootModel[dict[Name, Task]]).root
     learners = read_yaml(folder / "learners.yaml", RootModel[dict[Name, Learner]]).root
     winners = []
-    for path in sorted(folder.glob("tuned/*.yaml")) if tuned else ():
+    for path in sorted(folder.glob("tuned/*.yaml")) if scale.tuned else ():
         winners.append(winner := read_yaml(path, Tuned))
         with naming(path):
             _pick("task", winner.tasks, tasks)

@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from inspiration.errors import InputError
-from inspiration.files import write_text
-from inspiration.study.code import Sources
+from inspiration.files import digest, write_text
+from inspiration.study.claims import read_claims
+from inspiration.study.code import PACKAGE, Sources
 from inspiration.study.graph import Graph
 from inspiration.study.params import read_params
 from inspiration.study.plan import PLAN, ask_for_retry, freeze, frozen_plan, make_plan
@@ -13,17 +14,23 @@ from inspiration.study.spec import read_study
 from inspiration.study.store import Store, read_note
 from inspiration.study.tables import tables_folder, write_tables
 
-REPORT = "inspiration.report.write"  # DVC redraws the figures when its fingerprint changes
-
 
 def plan(root: Path, scale: str) -> None:
     """Check the configuration, and freeze it with the code."""
     params, store = read_params(root), Store.of(root, scale)
     study = read_study(root, scale, params.settings)
+    report = _report_inputs(root)
     link_to_scratch(store, params)
     with store.sole_launcher():
         freeze(study, root, store, store.path)
-        write_text(store.path / "report-code.txt", Sources().fingerprint(REPORT))
+        write_text(store.path / "report-code.txt", report)
+
+
+def _report_inputs(root: Path) -> str:
+    """DVC redraws the report when this changes."""
+    templates = map(digest, sorted(PACKAGE.glob("report/templates/*")))
+    claims = (name + claim.model_dump_json() for name, claim in read_claims(root).items())
+    return "\n".join([Sources().fingerprint("inspiration.report.write"), *templates, *claims])
 
 
 def work(root: Path, scale: str, stage: str) -> None:

@@ -1,15 +1,17 @@
 """The tidy tables that git tracks and that reports are drawn from. See docs/formats.md."""
 
+import json
 from pathlib import Path
 from typing import Any
 
-from inspiration.files import write_csv, write_json
+from inspiration.files import atomic, write_csv, write_json, write_text
 from inspiration.study.graph import Graph, Node
 from inspiration.study.grid import RunId
 
 FORMAT_VERSION = SEARCH_FORMAT_VERSION = 1
 MANIFEST, RUNS, CURVES, REFERENCES = "manifest.json", "runs.csv", "curves.csv", "references.csv"
-CURVED = ("return_mean", "state_distance")
+SETTINGS, FILMS = "settings.jsonl", "films"
+CURVED = ("return_mean", "state_distance", "reward_drift")
 
 
 def tables_folder(root: Path, scale: str) -> Path:
@@ -60,13 +62,38 @@ def write_tables(graph: Graph, folder: Path) -> None:
     write_csv(folder / RUNS, runs, [*RunId._fields, "status", "score", "return_mean"])
     write_csv(folder / CURVES, curves, [*RunId._fields, "env_steps", "return_mean"])
     write_csv(folder / REFERENCES, references, ["task", "expert", "policy", "return_mean"])
+    write_text(folder / SETTINGS, _settings(graph))
     manifest = {
         "format_version": FORMAT_VERSION,
         "plan": study.model_dump(mode="json"),
         "code": graph.plan.code,
         "problems": graph.problems(),
+        "films": _copy_films(graph, folder / FILMS),
     }
     write_json(folder / MANIFEST, manifest)
+
+
+def _settings(graph: Graph) -> str:
+    """A line for each group of runs that differ only in their expert and seed."""
+    groups: dict[tuple, list[RunId]] = {}
+    for run in graph.runs:
+        groups.setdefault(run[:-2], []).append(run)
+    lines = []
+    for place, (first, *_) in groups.items():
+        config = graph.plan.runs[first].model_dump(mode="json", exclude={"seed"})
+        lines.append(dict(zip(RunId._fields, place, strict=False)) | {"config": config})
+    return "".join(json.dumps(line) + "\n" for line in lines)
+
+
+def _copy_films(graph: Graph, folder: Path) -> list[dict[str, Any]]:
+    """Return the runs that they show."""
+    shown = []
+    for run, node in graph.films.items():
+        if node.cell and node.record:
+            with atomic(folder / f"{run.task}.gif") as file:
+                file.write((graph.store.directory(node.cell) / "film.gif").read_bytes())
+            shown.append(run._asdict())
+    return shown
 
 
 def _columns(node: Node) -> dict[str, Any]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from inspiration.demos.record import count_distinct, record
 from inspiration.envs import RULE_EXPERTS, EnvSpec
+from inspiration.envs.base import Actor
 from inspiration.envs.episodes import play
 from inspiration.errors import InputError
 from inspiration.files import atomic
@@ -14,14 +15,17 @@ from inspiration.learning.policy import load_policy
 from inspiration.study.jobs import Job
 
 
+def expert_of(job: Job, spec: EnvSpec, seed: np.random.SeedSequence) -> Actor:
+    if "policy" in job.inputs:
+        return load_policy(job.inputs["policy"]).seeded(seed)
+    return pkgutil.resolve_name(RULE_EXPERTS[spec.id])
+
+
 def work(job: Job) -> dict[str, Any]:
     spec = EnvSpec(**job.config["env"])
     # A spawn key that no run's stream has, so that no run replays these episodes.
     shown, unseen = np.random.SeedSequence(0, spawn_key=(1000,)).spawn(2)
-    if "policy" in job.inputs:
-        expert = load_policy(job.inputs["policy"]).seeded(shown)
-    else:
-        expert = pkgutil.resolve_name(RULE_EXPERTS[spec.id])
+    expert = expert_of(job, spec, shown)
     demos = record(spec, expert, job.config["episodes"], shown)
     if (distinct := count_distinct(demos)) < demos.episodes:
         raise InputError(

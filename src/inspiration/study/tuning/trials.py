@@ -42,8 +42,8 @@ class Trials:
         self._store, self._folder, self._search, self._source = store, folder, search, source
         self._params = params
         search.check(source)
-        scale = Scale(grids=[search.grid({}, source)], settings={})
-        self._plan = freeze(assemble(root, "tuning", scale, source, False), root, store, folder)
+        scale = Scale(grids=[search.grid({}, source)], settings={}, tuned=False)
+        self._plan = freeze(assemble(root, "tuning", scale, source), root, store, folder)
 
     @property
     def identity(self) -> str:
