@@ -1,4 +1,4 @@
-# The paper's claims, as rules. docs/claims.md says how a verdict follows from them.
+# The paper's claims, as rules. docs/report.md says how a verdict follows from them.
 # The margins 0.75, 0.9 and 0.3 are those of the acceptance scales.
 
 1:

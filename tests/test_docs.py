@@ -39,3 +39,16 @@ def test_the_examples_run(tmp_path, monkeypatch, inspire, pages, products):
                 case _:
                     pytest.fail(f"no way to run {line!r}")
     assert all((tmp_path / name).stat().st_size for name in products)
+
+
+def test_the_new_reward_and_task_are_drawn(project):
+    manual = (ROOT / "docs/code.md").read_text()
+    for name, text in re.findall(r"(?s)```\w+\n# (\S+)\n(.*?)```", manual):
+        with Path(name).open("a") as file:
+            file.write(text)
+    edit("experiments/experts.yaml", "threshold: -300", f"training: {BRIEF}\n  threshold: -3000")
+    Path("params.yaml").write_text(f"scale: mine\nworkers: 1\nsettings: {BRIEF}")
+    stages = "plan", "experts", "demos", "runs", "figures"
+    code = f"from inspiration.cli import main\nfor s in {stages}: main(['stage', s, 'mine'])"
+    run(project, "python", "-c", code)
+    assert "best-action" in Path("results/mine/figures/report.html").read_text()

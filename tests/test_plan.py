@@ -18,7 +18,7 @@ from inspiration.study.spec import read_study
 from inspiration.study.store import Store
 from inspiration.study.tuning.search import Search
 
-SCALE = "experiments/scales/tiny.yaml"
+SCALE, CLAIMS = "experiments/scales/tiny.yaml", "experiments/claims.yaml"
 TRAIN = "inspiration.study.jobs.train"
 
 
@@ -43,6 +43,10 @@ TRAIN = "inspiration.study.jobs.train"
         (SCALE, "seeds: [0]", "seeds: [0]\n    experts: 2", "more `experts` than the 1"),
         ("experiments/tasks.yaml", "actions: shifts", "actions: grid:1", "tasks.yaml.*grid:1"),
         ("experiments/tasks.yaml", "expert: roundabout", "expert: x", "unknown expert 'x'"),
+        (CLAIMS, "arm: basic", "arm: basik", "claims.yaml: 1.runs.arm.*did you mean 'basic'"),
+        (CLAIMS, "arm: basic,", "", "claims.yaml: 1: runs needs an `arm`"),
+        (CLAIMS, "{at_least: 0.9}", "{}", "claims.yaml: 4.rules.0: a rule needs"),
+        (CLAIMS, "at_most: 0}", "at_most: -1}", "claims.yaml: 5.rules.0: at_least exceeds"),
         ("experiments/experts.yaml", "threshold: 3000", "", "hopper.*needs a `threshold`"),
     ],
 )
@@ -51,6 +55,17 @@ def test_a_bad_study_is_named_before_any_work(project, inspire, file, old, new, 
     with pytest.raises(SystemExit, match=message):
         inspire("stage", "plan", "tiny")
     assert not Path("store/tiny/plan.json").exists()
+
+
+@pytest.mark.parametrize("old", ["at_least: 0.9", "A few discrete"])
+def test_editing_a_claim_redraws_the_report_and_changes_no_plan(project, inspire, old):
+    def planned():
+        inspire("stage", "plan", "tiny")
+        return [Path("store/tiny", name).read_text() for name in ("plan.json", "report-code.txt")]
+
+    plan, report = planned()
+    edit(CLAIMS, old, old + "1")
+    assert (now := planned())[0] == plan and now[1] != report
 
 
 def test_an_unknown_scale_is_named(project, inspire):
@@ -71,8 +86,9 @@ def test_every_imitator_has_both_controls_and_a_seed_that_no_search_used(path):
     searches = [read_yaml(p, Search) for p in ROOT.glob("experiments/searches/*.yaml")]
     assert not {run.seed for run in runs} & {n for s in searches for n in s.seeds + s.final_seeds}
     for run in runs:
-        # The games' acceptance scales leave `true-reward` out, as docs/results-games.md says.
-        for control in ["constant"] + ["true-reward"] * ("acceptance-" not in path.stem):
+        # These scales leave `true-reward` out, as their pages of results say.
+        both = not path.stem.startswith(("acceptance-", "lab-"))
+        for control in ["constant"] + ["true-reward"] * both:
             assert run._replace(method=control, reward=None, n_demos=None) in runs
 
 

@@ -26,6 +26,15 @@ def fragile(project, monkeypatch):
     make_fragile(project)
 
 
+@pytest.fixture
+def taught(fragile, pipeline, tmp_path_factory):
+    """With its expert trained and recorded, which is done once for all tests."""
+    if not (kept := tmp_path_factory.getbasetemp() / "taught").exists():
+        pipeline("plan", "experts", "demos")
+        shutil.copytree("store", kept)
+    shutil.copytree(kept, "store", dirs_exist_ok=True)
+
+
 @pytest.mark.parametrize(
     ("fault", "cause"),
     [
@@ -38,10 +47,9 @@ def fragile(project, monkeypatch):
     ],
 )
 def test_a_failed_run_leaves_a_hole_that_the_next_pipeline_fills(
-    project, fragile, pipeline, inspire, fault, cause
+    project, taught, pipeline, inspire, fault, cause
 ):
     assert counts(inspire("status", "tiny"), "runs") == {"to do": 3}
-    pipeline("plan", "experts", "demos")
     Path("fault").write_text(fault)
     with pytest.raises(SystemExit, match=f"pole ppo basic N=5 expert 0 seed 0: .*{cause}"):
         pipeline("runs", "figures")
@@ -77,8 +85,10 @@ def test_an_expert_under_its_threshold_blocks_only_its_own_task(project, fragile
 
 
 def test_a_report_needs_just_the_tables_and_marks_those_of_older_code(project, pipeline, inspire):
+    edit(SCALE, "grids:", "films: true\ngrids:")
     pipeline()
     folder = Path("results/tiny/figures")
+    assert "data:image/gif" in (folder / "report.html").read_text()
     drawn = {path: path.read_bytes() for path in folder.iterdir()}
     shutil.rmtree("store")
     shutil.rmtree(folder)

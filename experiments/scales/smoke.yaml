@@ -1,4 +1,5 @@
 # Every stage and every kind of task, far too briefly to learn.
+films: true
 experts:
   hopper:
     horizon: 50

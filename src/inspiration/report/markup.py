@@ -30,7 +30,7 @@ def markdown(title: str, notes: list[str], sheets: Iterable[Sheet]) -> str:
 
 
 def latex(notes: list[str], sheets: Iterable[Sheet]) -> str:
-    lines = [r"% Needs \usepackage{adjustbox, booktabs}."]
+    lines = [r"% Needs \usepackage{booktabs, graphicx}."]
     for sheet in filter(lambda sheet: sheet.columns, sheets):
         head, *body = (
             " & ".join(map(_as_latex, row)) + r" \\" for row in [sheet.columns, *sheet.rows]
@@ -40,10 +40,10 @@ def latex(notes: list[str], sheets: Iterable[Sheet]) -> str:
             "",
             r"\begin{table*}\centering",
             rf"\caption{{{_as_latex(about)}}}",
-            r"\begin{adjustbox}{max width=\linewidth}",
+            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
             rf"\begin{{tabular}}{{{'l' * len(sheet.columns)}}}",
             *(r"\toprule", head, r"\midrule", *body, r"\bottomrule"),
-            r"\end{tabular}\end{adjustbox}\end{table*}",
+            r"\end{tabular}}\end{table*}",
         ]
     return "\n".join(lines) + "\n"
 

@@ -1,4 +1,4 @@
-"""Which claims hold, for each learner on each simulator. See docs/claims.md."""
+"""Which claims hold, for each learner on each simulator. See docs/report.md."""
 
 from typing import Any, NamedTuple
 

@@ -1,4 +1,4 @@
-"""`experiments/claims.yaml`: what a study sets out to test. See docs/claims.md."""
+"""`experiments/claims.yaml`: what a study sets out to test. See docs/report.md."""
 
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
