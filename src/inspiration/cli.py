@@ -271,14 +271,10 @@ def report(*scales: str) -> None:
     scales
         By default, all that have tables, and every search.
     """
-    from inspiration.report.search import draw_search, searches_with_tables
-    from inspiration.report.write import scales_with_tables, write_report
+    from inspiration.report.redraw import redraw
 
-    for scale in scales or scales_with_tables(ROOT):
-        results, paths = write_report(ROOT, scale)
-        print(*paths, *(f"{scale}: {note}" for note in results.notes), sep="\n")
-    for search in () if scales else searches_with_tables(ROOT):
-        print(draw_search(ROOT, search))
+    for told in redraw(ROOT, scales):
+        print(told)
 
 
 @app.command

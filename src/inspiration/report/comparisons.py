@@ -85,7 +85,7 @@ def _figure(results: Results, heading: str, panels: list[Panel]) -> Figure:
     figure = Figure(size, layout="constrained")
     grid = figure.add_gridspec(len(lines), len(lines[0]), height_ratios=counts)
     for i, panel in enumerate(panels):
-        _forest(figure.add_subplot(grid[i]), panel, colours_of(results.runs["arm"]))
+        _forest(figure.add_subplot(grid[i]), panel, colours_of(results.arms))
     figure.suptitle(heading, wrap=True)
     caption(figure, [KEY, *results.notes])
     return figure

@@ -44,6 +44,9 @@ def draw(results: Results, folder: Path) -> list[Path]:
                 source, shown = results, tasks
                 if suffix == "_distance":  # for users' own recordings, whose task may pay nothing
                     source, shown = results.by_distance(), list(filter(results.is_adopted, tasks))
+                if suffix == "_demos":
+                    source = results.swept(tasks)
+                    shown = [task for task in tasks if source.runs["task"].eq(task).any()]
                 if not shown:
                     continue
                 figure = _figure(source, number, shown, panel, x_label, [key, *notes])
@@ -62,7 +65,7 @@ def _figure(
     tasks = {name: results.titles("tasks")[name] for name in shown}
     learners = {k: v for k, v in results.titles("learners").items() if k in set(runs["learner"])}
     arms = set(runs["arm"])
-    colours = {arm: c for arm, c in colours_of(results.runs["arm"]).items() if arm in arms}
+    colours = {arm: c for arm, c in colours_of(results.arms).items() if arm in arms}
 
     size = max(PANEL[0] * len(tasks), 6.5), PANEL[1] * len(learners) + 1.0 + (len(arms) > 4) / 2
     figure = Figure(size, layout="constrained")

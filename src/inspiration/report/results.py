@@ -32,6 +32,7 @@ class Results:
     runs: pd.DataFrame
     curves: pd.DataFrame
     references: pd.DataFrame
+    arms: frozenset[str]  # of the whole scale, so that each keeps its colour in every view
     measure: str = "Return"  # what the column `return_mean` holds
 
     @classmethod
@@ -49,7 +50,7 @@ class Results:
         runs["figure"] = [task.get("figure", 2) for task in tasks]
         runs["algorithm"] = [each.get("learner", "default") for each in chosen]
         runs["trunk"] = [each.get("trunk", "separate") for each in chosen]
-        return cls(folder, manifest, runs, curves, references)
+        return cls(folder, manifest, runs, curves, references, frozenset(runs["arm"]))
 
     @property
     def name(self) -> str:
@@ -69,6 +70,12 @@ class Results:
         curves = self.curves.assign(return_mean=self.curves.get("state_distance", float("nan")))
         blank = self.references.assign(return_mean=float("nan"))
         return replace(self, curves=curves, references=blank, measure="State distance")
+
+    def swept(self, tasks: list[str]) -> "Results":
+        """The runs of these tasks, and of each just the learners that vary N, if any does."""
+        runs = self.runs[self.runs["task"].isin(tasks)]
+        varied = runs.groupby(["task", "learner"])["n_demos"].transform("nunique") > 1
+        return replace(self, runs=runs[varied] if varied.any() else runs)
 
     def is_adopted(self, task: str) -> bool:
         """Whether its demonstrations are a user's own file."""
