@@ -132,7 +132,7 @@ def test_both_learners_are_tuned_alike(task):
 @pytest.mark.parametrize(
     ("file", "old", "new", "changed"),
     [
-        ("report/figures.py", "dpi=170", "dpi=100", set()),
+        ("report/style.py", ": 170", ": 100", set()),
         ("cli.py", ":.5g", ":.6g", set()),
         ("learning/returns.py", "Returns and advantages", "Reworded", set()),
         ("learning/returns.py", "    return result", "\n    return result  # why", set()),

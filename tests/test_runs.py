@@ -1,5 +1,6 @@
 """A run is a function of its seed and of the expert's states, however it is interrupted."""
 
+import gc
 import json
 import pickle
 from dataclasses import replace
@@ -13,6 +14,7 @@ from inspiration import InputError, evaluate, load_policy, train
 from inspiration.demos.record import record
 from inspiration.envs import EnvSpec
 from inspiration.learning import drift
+from inspiration.learning.replay import Replay
 from inspiration.learning.rewards import REWARDS
 from inspiration.runs import run
 from inspiration.runs.compose import choose_device
@@ -180,6 +182,16 @@ def test_drift_is_of_the_reward_alone_and_changes_no_weight(
     # The agent goes on learning, and with it the steps that it takes.
     frozen = {"classifier.every": 10**6, "model.every": 10**6}
     assert go("frozen", **frozen)["reward_drift"] == 0
+
+
+def test_a_finished_run_keeps_no_memory(tmp_path, chase_demos):
+    def memories():
+        return sum(type(thing) is Replay for thing in gc.get_objects())
+
+    gc.collect()
+    before = memories()
+    train("Chase-v0", chase_demos, out=tmp_path, **BRIEF)
+    assert memories() == before
 
 
 @pytest.mark.parametrize("steps", [8, 100, 1001])

@@ -1,5 +1,6 @@
 """What `inspire train`, `inspire eval` and `inspire demos record` do, as functions."""
 
+import gc
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import replace
@@ -76,6 +77,7 @@ def train_with(
 
     with showing(config.steps, watch) if progress else nullcontext(watch) as watcher:
         result = execute(config, actions, demos, out, device, watcher)
+    gc.collect()  # a run's parts refer to each other, so a loop of runs would pile up their memory
     if not (out / PICTURE).exists():
         from inspiration.report.sketches import draw_curve
 

@@ -4,6 +4,7 @@ It reads a cell from each line of its input, and answers with a line: null, or w
 When its input closes, or on a signal, it checkpoints and exits.
 """
 
+import gc
 import importlib
 import json
 import os
@@ -60,6 +61,8 @@ class Worker:
             if self._stop.asked:
                 os._exit(STOPPED)
             print(json.dumps(cause), file=answers)
+            gc.collect()  # a run's parts refer to each other, and hold its replay memory
+            gc.freeze()  # what is left is libraries, which the next collection can skip
 
     def _listen(self) -> None:
         for line in sys.stdin:
