@@ -46,6 +46,8 @@ stages:
       - store/${scale}/report-code.txt
     outs:
       - results/${scale}/figures: {cache: false, persist: true}
+      - results/${scale}/report.html: {persist: true}
+      - results/${scale}/report.html: {persist: true}
     metrics:
       - results/${scale}/metrics.json: {cache: false, persist: true}
 

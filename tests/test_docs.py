@@ -51,4 +51,4 @@ def test_the_new_reward_and_task_are_drawn(project):
     stages = "plan", "experts", "demos", "runs", "figures"
     code = f"from inspiration.cli import main\nfor s in {stages}: main(['stage', s, 'mine'])"
     run(project, "python", "-c", code)
-    assert "best-action" in Path("results/mine/figures/report.html").read_text()
+    assert "best-action" in Path("results/mine/report.html").read_text()

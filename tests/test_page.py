@@ -58,7 +58,7 @@ def page(report, tmp_path_factory):
         options.add_argument(f"--{flag}")
     if os.geteuid() == 0:
         options.add_argument("--no-sandbox")
-    alone = shutil.copy(report / "report.html", tmp_path_factory.mktemp("alone"))
+    alone = shutil.copy(report.with_name("report.html"), tmp_path_factory.mktemp("alone"))
     with webdriver.Chrome(options, webdriver.ChromeService(driver)) as chrome:
         chrome.get(f"file://{alone}")
         yield chrome

@@ -88,14 +88,16 @@ def test_a_report_needs_just_the_tables_and_marks_those_of_older_code(project, p
     edit(SCALE, "grids:", "films: true\ngrids:")
     pipeline()
     folder = Path("results/tiny/figures")
-    assert "data:image/gif" in (folder / "report.html").read_text()
+    assert "data:image/gif" in (page := folder.with_name("report.html").read_text())
     drawn = {path: path.read_bytes() for path in folder.iterdir()}
     shutil.rmtree("store")
     shutil.rmtree(folder)
+    folder.with_name("report.html").unlink()
     folder.mkdir()
     (folder / "figure7.png").touch()  # from when the scale had other tasks
     assert "Older code" not in inspire("report")
     assert {path: path.read_bytes() for path in folder.iterdir()} == drawn
+    assert folder.with_name("report.html").read_text() == page
 
     edit("results/tiny/tables/manifest.json", 'rewards.basic": "', 'rewards.basic": "0')
     assert "Older code" in inspire("report")

@@ -32,7 +32,7 @@ def summarise(results: Results) -> pd.DataFrame:
         scores=("shown", " ".join),
         **{name: (name, "mean") for name in ["score", "over_constant", "return_mean", *extras]},
     )
-    # By its number, as iterating puts the groups that have no N in another order.
+    # Groups are numbered in the order of the summary's rows.
     estimates = [estimate(strata(each, "score")) for _, each in runs.groupby(groups.ngroup())]
     summary[["iqm", "iqm_low", "iqm_high"]] = estimates
     order: dict[Hashable, Callable[[Any], Any]] = {

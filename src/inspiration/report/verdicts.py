@@ -32,12 +32,11 @@ def judge(claims: dict[str, Claim], runs: pd.DataFrame) -> list[Verdict]:
         chosen = _choose(runs, claim.runs.given)
         if chosen.empty:
             verdicts.append(Verdict(name, "", "", UNDECIDED, []))
-        for _, own in chosen.groupby(["env", "learner"], sort=False):
+        for (env, learner), own in chosen.groupby(["env", "learner"], sort=False):
             findings = [_test(rule, own, runs, claim.runs.given) for rule in claim.rules]
             outcomes = {finding.outcome for finding in findings}
             verdict = FAILS if NOT_MET in outcomes else HOLDS if outcomes == {MET} else UNDECIDED
-            place = own["learner"].iloc[0], own["env"].iloc[0]
-            verdicts.append(Verdict(name, *place, verdict, findings))
+            verdicts.append(Verdict(name, str(learner), str(env), verdict, findings))
     return verdicts
 
 

@@ -33,10 +33,8 @@ def write_report(root: Path, scale: str) -> tuple[Results, list[Path]]:
         raise InputError(f"{root / 'results'}: {unknown('scale', scale, known)}")
     claims, tables = read_claims(root), tables_folder(root, scale)
     results, folder = Results.read(tables), tables.with_name("figures")
-    write_json(
-        tables.with_name("metrics.json"), summary.metrics(means := summary.summarise(results))
-    )
-    verdicts = judge(claims, results.runs)
+    means, verdicts = summary.summarise(results), judge(claims, results.runs)
+    write_json(tables.with_name("metrics.json"), summary.metrics(means))
     scored, judged = sheets.of_scores(results, means), sheets.of_verdicts(results, claims, verdicts)
     drawn = [*figures.draw(results, folder), *comparisons.draw(results, folder)]
 
@@ -49,10 +47,11 @@ def write_report(root: Path, scale: str) -> tuple[Results, list[Path]]:
     if claims:
         texts |= forms("verdicts", "Verdicts", sheets.VERDICTS_KEY, judged)
         texts["verdicts.csv"] = _csv(pd.DataFrame(_findings(verdicts)))
-    texts["report.html"] = page.html(results, judged, scored, drawn)
     for name, text in texts.items():
         write_text(folder / name, text)
-    written = [*drawn, *(folder / name for name in texts)]
+    # The page holds a copy of every figure and film, so it lies apart from what git tracks.
+    write_text(html := tables.with_name("report.html"), page.html(results, judged, scored, drawn))
+    written = [*drawn, *(folder / name for name in texts), html]
     for path in folder.iterdir():  # of a figure or claims that the study has dropped
         if OPTIONAL.fullmatch(path.name) and path.stem not in {kept.stem for kept in written}:
             path.unlink()
